@@ -1,0 +1,41 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+PORT ?= 8000
+BIN := .venv/bin
+# requirements.txt is used as constraints: it pins the versions, and the extras choose the packages.
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+
+.PHONY: install demo test lint bench refit
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "IICON needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(PIP_INSTALL) .
+	@touch $@
+
+.venv/installed-all: .venv/installed
+	$(PIP_INSTALL) ".[train,test]"
+	@touch $@
+
+demo: .venv/installed
+	@$(BIN)/iicon demo --port $(PORT)
+
+test: .venv/installed-all
+	$(BIN)/pytest
+
+lint: .venv/installed-all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.quality $(DATA)
+
+refit: .venv/installed
+	$(BIN)/iicon train blend --output ranking/coefficients \
+		$(addprefix $(DATA)/,nyt-2014.jsonl nyt-2015.jsonl c3.jsonl globe.jsonl yahoo.jsonl)
+	$(BIN)/iicon train screening --output ranking/coefficients \
+		$(addprefix $(DATA)/,nyt-2014.jsonl nyt-2015.jsonl c3.jsonl spam.jsonl)

@@ -1,0 +1,58 @@
+"""Declares kinds of job, and marks them as due."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import uuid4
+
+from django.utils import timezone
+
+from core.models import Job
+
+Work = Callable[[int], None]
+
+
+class Postponed(Exception):
+    """Raised by work that should be tried again later, and has not failed."""
+
+    def __init__(self, reason: str, delay: timedelta) -> None:
+        super().__init__(reason)
+        self.delay = delay
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    queue: str
+    work: Work
+    due_at_start: bool
+
+    def mark_due(self, targets: Iterable[int] = (0,), delay: timedelta = timedelta()) -> None:
+        """Call this in the transaction that makes the work necessary."""
+        due = timezone.now() + delay
+        Job.objects.bulk_create(
+            [Job(kind=self.name, target=target, request=uuid4(), due_at=due) for target in targets],
+            update_conflicts=True,
+            unique_fields=["kind", "target"],
+            update_fields=["request", "due_at", "attempts", "error"],
+            batch_size=1000,
+        )
+
+    def is_postponed(self) -> bool:
+        return Job.objects.filter(kind=self.name, due_at__gt=timezone.now()).exists()
+
+    def is_set_aside(self, target: int) -> bool:
+        return Job.objects.filter(kind=self.name, target=target, due_at=None).exists()
+
+
+KINDS: dict[str, JobKind] = {}
+
+
+def job(*, queue: str, due_at_start: bool = False) -> Callable[[Work], JobKind]:
+    """Registers a function that takes a row's id and is safe to repeat."""
+
+    def register(work: Work) -> JobKind:
+        KINDS[work.__name__] = JobKind(work.__name__, queue, work, due_at_start)
+        return KINDS[work.__name__]
+
+    return register

@@ -1,0 +1,31 @@
+from django.db import models
+
+
+class Installation(models.Model):
+    """A single row that ties the database to its secret key."""
+
+    key_fingerprint = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "this installation"
+
+
+class Job(models.Model):
+    """Work that is due. The row is the truth, and goes when the work is done."""
+
+    kind = models.CharField(max_length=40)
+    target = models.BigIntegerField(help_text="The id of the row to work on.")
+    request = models.UUIDField(help_text="Changes each time the work is asked for.")
+    due_at = models.DateTimeField(null=True, help_text="Null once set aside.")
+    queued_at = models.DateTimeField(null=True)
+    lease = models.UUIDField(null=True)
+    leased_until = models.DateTimeField(null=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_job_a_target")]
+        indexes = [models.Index(fields=["due_at"]), models.Index(fields=["queued_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.target}"
