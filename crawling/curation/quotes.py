@@ -1,0 +1,83 @@
+"""Credits words that several comments share to the one that wrote them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from crawling.curation.cleaning import tidy
+from crawling.curation.runs import Run, cut_runs, runs_of, words_of
+from crawling.threads import Comment
+
+# "> 50% of them" is a comparison, not a quotation.
+QUOTED_LINE = re.compile(r"^>(?! ?=? ?[\d$£€]).*$", re.MULTILINE)
+QUOTATION = re.compile(r'"([^"\n]+)"')
+SHORTEST_QUOTATION = 3
+
+# The lowest claim owns a run: (inside quotation marks, hidden, time posted, depth of reply).
+Claim = tuple[bool, bool, float, int]
+
+
+def without_quotes(comments: Sequence[Comment], texts: Sequence[str]) -> list[str]:
+    by_id = {comment.id: text for comment, text in zip(comments, texts, strict=True)}
+    texts = [
+        _without_marked_quotes(text, by_id.get(comment.parent or "", ""))
+        if comment.parent != comment.id
+        else text
+        for comment, text in zip(comments, texts, strict=True)
+    ]
+    runs = [runs_of(words_of(text)) for text in texts]
+    users = Counter(run for own in runs for run in set(own))
+    depths = _reply_depths(comments)
+    # A time says who was first only if every comment has one.
+    dated = all(comment.posted for comment in comments)
+
+    claims: list[dict[Run, Claim]] = []
+    best: dict[Run, Claim] = {}
+    for comment, text, own in zip(comments, texts, runs, strict=True):
+        shared = [run for run in own if users[run] > 1]
+        quoted = _quoted_runs(text) if shared else set()
+        posted = comment.posted.timestamp() if dated and comment.posted else math.inf
+        standing = (not comment.is_visible, posted, depths[comment.id])
+        claims.append({run: (run in quoted, *standing) for run in shared})
+        for run, claim in claims[-1].items():
+            best[run] = min(claim, best.get(run, claim))
+
+    return [
+        cut_runs(text, (at for at, run in enumerate(own) if run in mine and mine[run] > best[run]))
+        if mine
+        else text
+        for text, own, mine in zip(texts, runs, claims, strict=True)
+    ]
+
+
+def _without_marked_quotes(text: str, parent: str) -> str:
+    if parent and '"' in text:
+        said = f" {' '.join(words_of(parent))} "
+
+        def unless_from_parent(quotation: re.Match[str]) -> str:
+            words = words_of(quotation[1])
+            from_parent = len(words) >= SHORTEST_QUOTATION and f" {' '.join(words)} " in said
+            return "" if from_parent else quotation[0]
+
+        text = QUOTATION.sub(unless_from_parent, text)
+    return tidy(QUOTED_LINE.sub("", text))
+
+
+def _quoted_runs(text: str) -> set[Run]:
+    return {run for quotation in QUOTATION.findall(text) for run in runs_of(words_of(quotation))}
+
+
+def _reply_depths(comments: Sequence[Comment]) -> dict[str, int]:
+    parents = {comment.id: comment.parent for comment in comments}
+    depths: dict[str, int] = {}
+    for comment in comments:
+        chain: list[str] = []
+        current: str | None = comment.id
+        while current in parents and current not in depths:
+            depths[current] = 0  # Marks it as seen, which ends a cycle.
+            chain.append(current)
+            current = parents[current]
+        for depth, link in enumerate(reversed(chain), start=depths.get(current or "", -1) + 1):
+            depths[link] = depth
+    return depths

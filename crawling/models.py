@@ -1,0 +1,72 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils.timezone import now
+
+from crawling.threads import MAX_KEY_LENGTH, MAX_URL_LENGTH, Status
+
+
+class Source(models.Model):
+    name = models.CharField(max_length=MAX_KEY_LENGTH, unique=True)
+    ours = models.BooleanField(
+        default=False, help_text="Ours: names are kept. Otherwise it is watch only."
+    )
+    language = models.CharField(
+        max_length=8, blank=True, help_text="ISO 639-1. If blank, it is detected for each thread."
+    )
+    pseudonym_salt = models.UUIDField(
+        default=uuid4, editable=False, help_text="User 7 of one site is not user 7 of another."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Article(models.Model):
+    source = models.ForeignKey(Source, models.PROTECT, related_name="articles")
+    key = models.CharField(max_length=32, unique=True, help_text="Hash of the normalised URL.")
+    url = models.URLField(max_length=MAX_URL_LENGTH)
+    title = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    replaced_texts = models.JSONField(default=list, help_text="Hashes of earlier titles and texts.")
+    published = models.DateTimeField(null=True)
+    keywords = models.JSONField(default=list)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises when the thread changes.")
+    dated = models.DateTimeField(default=now, help_text="When published, else when first stored.")
+    visible_comments = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["dated", "id"])]
+
+    def __str__(self) -> str:
+        return self.title or self.url
+
+
+class Comment(models.Model):
+    # The unique constraint below already indexes the article.
+    article = models.ForeignKey(Article, models.CASCADE, related_name="comments", db_index=False)
+    key = models.CharField(max_length=MAX_KEY_LENGTH, help_text="Its id at the source.")
+    parent_key = models.CharField(
+        max_length=MAX_KEY_LENGTH,
+        blank=True,
+        help_text="Not a foreign key: the parent may arrive later, or never.",
+    )
+    author = models.CharField(max_length=32, blank=True, help_text="A pseudonym.")
+    name = models.CharField(max_length=MAX_KEY_LENGTH, blank=True)
+    text = models.TextField(blank=True)
+    replaced_texts = models.JSONField(null=True, help_text="Hashes of its earlier texts.")
+    status = models.CharField(max_length=8, choices=[(s.value, s.value) for s in Status])
+    posted = models.DateTimeField(null=True)
+    edited = models.DateTimeField(null=True)
+    up = models.PositiveIntegerField(null=True)
+    down = models.PositiveIntegerField(null=True)
+    pick = models.BooleanField(null=True, help_text="Picked at the source.")
+    label = models.SmallIntegerField(null=True, help_text="As imported.")
+    labels = models.JSONField(null=True, help_text="Each annotator's, as imported.")
+    labelled_text = models.TextField(blank=True, help_text="The text that those labels judged.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["article", "key"], name="one_comment_a_key")]
+
+    def __str__(self) -> str:
+        return f"comment {self.key}"

@@ -1,0 +1,26 @@
+"""What is kept about the person who wrote a comment."""
+
+import re
+
+from django.utils.crypto import salted_hmac
+
+from crawling.curation.cleaning import EMAIL
+from crawling.models import Source
+
+PSEUDONYM = re.compile(r"reader-[0-9a-f]{24}")
+# Some platforms show a guest's IP address for want of a name.
+IP_ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{0,4}(:[0-9a-f]{0,4}){3,7}", re.IGNORECASE)
+
+
+def pseudonym(source: Source, author: str) -> str:
+    """One that comes back in an export is kept as it is."""
+    if not author or PSEUDONYM.fullmatch(author):
+        return author
+    keyed = salted_hmac(f"iicon.pseudonym.{source.pseudonym_salt}", author, algorithm="sha256")
+    return f"reader-{keyed.hexdigest()[:24]}"
+
+
+def display_name(source: Source, name: str) -> str:
+    if not source.ours or EMAIL.search(name) or IP_ADDRESS.fullmatch(name):
+        return ""
+    return name
