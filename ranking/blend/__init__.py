@@ -1,0 +1,1 @@
+"""The default ranker: a comment's merit, less a penalty for being off topic."""

@@ -1,0 +1,92 @@
+"""The training loop, which can be stopped and resumed."""
+
+import math
+import random
+import time
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+import torch
+
+from core.batches import in_batches
+from core.hashing import digest
+from core.output import progress_bar, tell
+from ranking.clm.examples import Example, even_epoch
+from ranking.clm.network import BiEncoder
+from ranking.clm.recipe import Recipe
+
+CHECKPOINT_SECONDS = 60
+WARM_UP_SHARE = 0.1
+REPORTS = 10
+
+
+def train(
+    network: BiEncoder, examples: Mapping[str, Sequence[Example]], recipe: Recipe, checkpoint: Path
+) -> None:
+    """Resumes from the checkpoint if it was left by a run of the same recipe and examples."""
+    rng = random.Random(recipe.seed)
+    epochs = (even_epoch(examples, recipe.most_repeats, rng) for _ in range(recipe.epochs))
+    batches = list(in_batches(chain.from_iterable(epochs), recipe.batch_size))
+    steps = len(batches)
+    towers = (network.article, network.comment)
+    rates = (recipe.encoder_rate, recipe.projection_rate)
+    optimiser = torch.optim.Adam(
+        [
+            {"params": [p for tower in towers for p in tower.transformer.parameters()]},
+            {"params": [p for tower in towers for p in tower.projection.parameters()]},
+        ]
+    )
+    run = digest(repr((recipe, examples)))
+    done = _resume(checkpoint, run, network, optimiser)
+
+    network.train()
+    saved_at, losses = time.monotonic(), []
+    with progress_bar() as progress:
+        bar = progress.add_task("Training", total=steps, completed=done)
+        for step, batch in enumerate(batches[done:], start=done + 1):
+            # Seeded each step, so that a resumed run drops out the same units.
+            torch.manual_seed(recipe.seed + step)
+            pace = min(step / math.ceil(WARM_UP_SHARE * steps), (steps + 1 - step) / steps)
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * pace
+            optimiser.zero_grad()
+            loss = network.loss(batch)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+
+            losses.append(loss.item())
+            progress.advance(bar)
+            if step == steps or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                _save(checkpoint, run, step, network, optimiser)
+                saved_at = time.monotonic()
+            if step % math.ceil(steps / REPORTS) == 0 or step == steps:
+                tell(f"Step {step} of {steps}: loss {sum(losses) / len(losses):.3f}")
+                losses.clear()
+    network.eval()
+
+
+def _save(
+    checkpoint: Path, run: str, step: int, network: BiEncoder, optimiser: torch.optim.Optimizer
+) -> None:
+    draft = checkpoint.with_suffix(".part")
+    state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+    torch.save({"run": run, "step": step, **state}, draft)
+    draft.replace(checkpoint)
+
+
+def _resume(
+    checkpoint: Path, run: str, network: BiEncoder, optimiser: torch.optim.Optimizer
+) -> int:
+    """Returns the number of steps already done."""
+    if not checkpoint.exists():
+        return 0
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if state["run"] != run:
+        tell("The checkpoint is from other data or options, so training starts afresh.")
+        return 0
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    tell(f"Resuming after step {state['step']}.")
+    return int(state["step"])

@@ -1,0 +1,1 @@
+"""Turns texts into vectors with ONNX Runtime, without torch."""

@@ -1,0 +1,1 @@
+"""Measures rankers against what people judged."""

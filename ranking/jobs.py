@@ -1,0 +1,132 @@
+"""Keeps every stored thread's scores up to date."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.dispatch import receiver
+
+from core.batches import in_batches
+from core.jobs.kinds import Postponed, job
+from crawling.models import Article
+from crawling.signals import threads_changed
+from crawling.store import load_thread
+from ranking.assessment import Assessment, assess, language_note
+from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
+from ranking.installed import installed_toolkit, live_model_name
+from ranking.models import Score, Scoring
+from ranking.rankers.registry import DEFAULT, NEED_ENCODER, ranker_named
+from ranking.reading import Reading, read
+from ranking.stored import StoredCorpus, StoredVectors
+
+logger = logging.getLogger(__name__)
+
+# The desk shows five, and draws on the rest as the editor decides.
+SUGGESTIONS_KEPT = 50
+RETRY_ENCODER_AFTER = timedelta(minutes=5)
+NO_ENCODER_NOTE = (
+    "The text encoder could not be downloaded, so these comments were ranked without it and were "
+    "not checked for rudeness or spam, other than copy-paste. IICON keeps trying, and will rank "
+    "them again when it succeeds."
+)
+
+
+@job(queue="scoring")
+def score_thread(article_id: int) -> None:
+    article = Article.objects.select_related("source").filter(pk=article_id).first()
+    if article is None:
+        return
+    toolkit = replace(installed_toolkit(), vectors=StoredVectors(), has_encoder=_has_encoder())
+    model = live_model_name(toolkit)
+    thread, row_ids = load_thread(article)
+    corpus = StoredCorpus()
+    reading = read(thread, corpus, toolkit, article.source.language)
+    corpus.count(article, reading.term_counts())
+
+    ranker = settings.IICON_RANKER
+    if ranker in NEED_ENCODER and not toolkit.has_encoder:
+        ranker = DEFAULT
+    assessment = assess(reading, ranker_named(ranker), SUGGESTIONS_KEPT)
+    note = language_note(reading) or ("" if toolkit.has_encoder else NO_ENCODER_NOTE)
+    _save(
+        Scoring(article=article, revision=article.revision, model=model, note=note),
+        _score_rows(article, reading, row_ids, assessment),
+    )
+    _rescore_other_copies(reading)
+    # A model installed while this ran would have passed over a thread with no scores yet.
+    if live_model_name(toolkit) != model:
+        score_thread.mark_due([article_id])
+
+
+@job(queue="scoring", due_at_start=True)
+def refresh_scores(_: int) -> None:
+    """Fetches the encoder, then rescores whatever was scored without it or by another model."""
+    try:
+        base_encoder(settings.IICON_CACHE)
+    except EncoderUnavailable as error:
+        logger.warning("%s Ranking goes on without it.", error)
+        raise Postponed(str(error), RETRY_ENCODER_AFTER) from error
+    outdated = Scoring.objects.exclude(model=live_model_name(installed_toolkit()))
+    score_thread.mark_due(outdated.values_list("pk", flat=True))
+
+
+@receiver(threads_changed)
+def _score_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
+    score_thread.mark_due(article_ids)
+
+
+def _has_encoder() -> bool:
+    # After one failure, the threads behind it do not each wait for the network.
+    if not is_downloaded(settings.IICON_CACHE) and refresh_scores.is_postponed():
+        return False
+    try:
+        base_encoder(settings.IICON_CACHE)
+    except EncoderUnavailable as error:
+        logger.warning("%s Ranking goes on without it.", error)
+        refresh_scores.mark_due(delay=RETRY_ENCODER_AFTER)
+        return False
+    return True
+
+
+def _score_rows(
+    article: Article, reading: Reading, row_ids: dict[str, int], assessment: Assessment
+) -> list[Score]:
+    rows = [
+        Score(
+            comment_id=row_ids[comment.id],
+            article=article,
+            value=assessment.scores.values[at],
+            uncivil=assessment.screening.uncivil[at],
+            spam=assessment.screening.spam[at],
+            pasted=bool(assessment.screening.pasted[at]),
+            fingerprint=reading.fingerprints[at],
+        )
+        for at, comment in enumerate(reading.thread.comments)
+    ]
+    for position, (at, reasons) in enumerate(assessment.shortlist.items(), start=1):
+        rows[at].position, rows[at].reasons = position, asdict(reasons)
+    return rows
+
+
+@transaction.atomic
+def _save(scoring: Scoring, rows: list[Score]) -> None:
+    Article.objects.select_for_update().only("pk").get(pk=scoring.pk)
+    # A worker that lost its lease may finish after the one that took over.
+    if Scoring.objects.filter(pk=scoring.pk, revision__gt=scoring.revision).exists():
+        return
+    Score.objects.filter(article_id=scoring.pk).delete()
+    Score.objects.bulk_create(rows, batch_size=1000)
+    scoring.save()
+
+
+def _rescore_other_copies(reading: Reading) -> None:
+    """A pasted comment's first copy was scored before there was a second."""
+    pasted = reading.corpus.posted_elsewhere(set(reading.fingerprints) - {""}, reading.key)
+    unflagged = Score.objects.filter(pasted=False).values_list("article_id", flat=True)
+    score_thread.mark_due(
+        {pk for batch in in_batches(pasted) for pk in unflagged.filter(fingerprint__in=batch)}
+    )

@@ -1,0 +1,1 @@
+"""A ranker is one file here and one line in `registry`."""
