@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from django.conf import settings as django_settings
+
+from crawling.formats.files import ThreadFiles
+from crawling.models import Source
+from iicon_site.sample import sample_threads
+from ranking.encoder.base import EncoderUnavailable, base_encoder
+from ranking.encoder.vectors import MemoryVectors
+from ranking.toolkit import Toolkit
+from tests.support.installation import Installation
+from tests.support.needs import missing, shared_file
+from tests.support.servers import postgresql_server, redis_server
+
+pytest_plugins = ["tests.support.browser", "tests.support.checkpoints"]
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    try:
+        return base_encoder(django_settings.IICON_CACHE)
+    except EncoderUnavailable as error:
+        missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def shared_vectors():
+    return MemoryVectors()
+
+
+@pytest.fixture
+def toolkit(encoder, shared_vectors, tmp_path):
+    return Toolkit(django_settings.IICON_CACHE, tmp_path / "models", shared_vectors)
+
+
+@pytest.fixture(autouse=True)
+def models_folder(settings, tmp_path):
+    settings.IICON_MODELS = tmp_path / "models"
+    return settings.IICON_MODELS
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return sample_threads()
+
+
+@pytest.fixture(scope="session")
+def picked_sample(sample):
+    """The sample, with its well-liked long comments picked."""
+
+    def judged(comment):
+        return comment.model_copy(update={"pick": comment.up > 20 and len(comment.text) > 300})
+
+    return [thread.with_comments(map(judged, thread.comments)) for thread in sample]
+
+
+@pytest.fixture
+def source(db):
+    return Source.objects.create(name="Ours", ours=True)
+
+
+@pytest.fixture
+def thread_file(tmp_path):
+    def write(*threads, name="threads.jsonl"):
+        records = (t if isinstance(t, dict) else t.model_dump(mode="json") for t in threads)
+        (tmp_path / name).write_text("".join(json.dumps(record) + "\n" for record in records))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def data():
+    return lambda name: shared_file(f"data/{name}.jsonl")
+
+
+@pytest.fixture(scope="session")
+def real_threads(data):
+    return lambda name: list(ThreadFiles([data(name)]))
+
+
+@pytest.fixture
+def iicon(tmp_path):
+    """A fresh installation, driven through real processes."""
+    installation = Installation(tmp_path / "home")
+    yield installation
+    installation.stop()
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    with redis_server(tmp_path) as url:
+        yield url
+
+
+@pytest.fixture
+def postgresql_url():
+    with postgresql_server() as url:
+        yield url

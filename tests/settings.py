@@ -1,0 +1,18 @@
+"""The product's settings, in a data folder of the test run's own."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in ("DATABASE_URL", "REDIS_URL", *(n for n in os.environ if n.startswith("IICON_"))):
+    if name != "IICON_CACHE":
+        os.environ.pop(name, None)
+os.environ["IICON_HOME"] = tempfile.mkdtemp(prefix="iicon-tests-")
+atexit.register(shutil.rmtree, os.environ["IICON_HOME"], ignore_errors=True)
+
+from iicon_site.settings import *  # noqa: E402, F403
+
+# A file, since threads cannot share SQLite's in-memory database as they do the real one.
+DATABASES["default"]["TEST"] = {"NAME": IICON_HOME / "tests.sqlite3"}  # noqa: F405
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

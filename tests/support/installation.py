@@ -1,0 +1,84 @@
+"""Runs the `iicon` command as a user would."""
+
+import json
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import psycopg
+import requests
+
+from tests.support.servers import wait_until
+
+PASSWORD = "a long enough pass phrase"
+
+
+class Installation:
+    def __init__(self, home):
+        self.home = home
+        self.env = {**os.environ, "IICON_HOME": str(home)}
+        self.server = None
+        self._log = home.with_suffix(".log")
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "iicon_site", *map(str, arguments)]
+
+    def run(self, *arguments, status=0, **options):
+        done = subprocess.run(
+            self.command(*arguments), env=self.env, capture_output=True, text=True, **options
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def records(self, *arguments):
+        output = self.run(*arguments, "--format", "json").stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def add_user(self, name, role):
+        self.run("adduser", name, "--role", role, "--password-stdin", input=PASSWORD)
+
+    def start(self, command="serve"):
+        """Returns the site's address, once it answers."""
+        with self._log.open("w") as log:
+            self.server = subprocess.Popen(
+                self.command(command, "--port", 0), env=self.env, stdout=log, stderr=log
+            )
+
+        def address():
+            assert self.server.poll() is None, self.log
+            return re.search(r"IICON is at (\S+)/", self.log)
+
+        url = wait_until(address)[1]
+        assert requests.get(f"{url}/healthz", timeout=60).json() == {"status": "ok"}
+        return url
+
+    def stop(self):
+        if self.server and self.server.poll() is None:
+            self.server.send_signal(signal.SIGINT)
+            self.server.wait(30)
+
+    def children(self):
+        """The command line of each process that `serve` started, by process id."""
+        listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
+        rows = (line.split(None, 2) for line in listing.splitlines())
+        return {int(pid): args for pid, parent, args in rows if int(parent) == self.server.pid}
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def count(self, rows):
+        if url := self.env.get("DATABASE_URL"):
+            database = psycopg.connect(url)
+        else:
+            database = sqlite3.connect(self.home / "iicon.sqlite3", timeout=60)
+        with closing(database):
+            return database.execute(f"SELECT COUNT(*) FROM {rows}").fetchone()[0]
+
+    def wait_for_jobs(self, seconds=300):
+        wait_until(lambda: not self.count("core_job"), seconds)
