@@ -17,7 +17,7 @@ from crawling.formats.files import ThreadFiles
 from ranking.assessment import assess
 from ranking.blend.fitting import fit_blend
 from ranking.blend.model import Blend
-from ranking.evaluation.cross_validation import Sources, by_fold
+from ranking.evaluation.cross_validation import by_fold
 from ranking.evaluation.estimates import estimate
 from ranking.evaluation.metrics import auc
 from ranking.evaluation.report import BASELINE, results_of, with_interval
@@ -26,7 +26,7 @@ from ranking.evaluation.truth import Truth
 from ranking.intruders import Intruders
 from ranking.judgments import UNCIVIL_FROM
 from ranking.rankers.registry import NEED_TORCH, RANKERS
-from ranking.reading import Reading, read_together
+from ranking.reading import Reading, Sources, read_together
 from ranking.scores import Ranker
 from ranking.screening import FLAGGED_FROM, Screening, screen
 from ranking.screening.fitting import fit_heads

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from core import installation
 from core.errors import UserError
@@ -32,7 +32,7 @@ class FileCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(error) from error
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
         except BrokenPipeError:
             raise

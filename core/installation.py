@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -17,6 +18,9 @@ MIGRATION_LOCK_ID = 0x11C0_0001
 
 
 def prepare() -> None:
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        # It holds readers' names and password hashes, and its folder may be open to others.
+        Path(connection.settings_dict["NAME"]).touch(mode=0o600)
     with _one_process_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

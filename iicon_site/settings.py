@@ -77,8 +77,6 @@ else:
             },
         }
     }
-    # It holds readers' names and staff password hashes, and IICON_HOME may be a shared folder.
-    os.umask(0o077)
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

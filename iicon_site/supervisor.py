@@ -9,15 +9,12 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from core.errors import UserError
-
 logger = logging.getLogger(__name__)
 
-CHECK_SECONDS = 0.5
+CHECK_SECONDS = 0.2
 GRACE_SECONDS = 5
-# A process that fails this often, this fast, is misconfigured and not merely unlucky.
-MOST_FAILURES = 5
-FAILURE_MEMORY_SECONDS = 60
+# It never gives up: a database or Redis that is down may be back in a minute.
+SECONDS_BETWEEN_STARTS = 5
 
 
 def supervise(commands: Mapping[str, Sequence[str]], inherited_files: Sequence[int]) -> None:
@@ -35,22 +32,17 @@ def supervise(commands: Mapping[str, Sequence[str]], inherited_files: Sequence[i
         )
 
     children: dict[str, subprocess.Popen[bytes]] = {}
-    failures: dict[str, list[float]] = {name: [] for name in commands}
+    next_start = dict.fromkeys(commands, 0.0)
     try:
-        for name in commands:
-            children[name] = start(name)
-        while not stop.wait(CHECK_SECONDS):
-            for name, child in children.items():
-                if child.poll() is None:
-                    continue
-                now = time.monotonic()
-                failures[name] = [t for t in failures[name] if now - t < FAILURE_MEMORY_SECONDS]
-                failures[name].append(now)
-                if len(failures[name]) >= MOST_FAILURES:
-                    raise UserError(f"The {name} keeps stopping; its errors are above.")
-                logger.warning("The %s stopped (status %d). Restarting it.", name, child.returncode)
-                _kill_group(child)
-                children[name] = start(name)
+        while not stop.is_set():
+            for name in commands:
+                if name in children and (status := children[name].poll()) is not None:
+                    logger.warning("The %s stopped (status %d) and will restart.", name, status)
+                    _kill_group(children.pop(name))
+                if name not in children and time.monotonic() >= next_start[name]:
+                    children[name] = start(name)
+                    next_start[name] = time.monotonic() + SECONDS_BETWEEN_STARTS
+            time.sleep(CHECK_SECONDS)
     finally:
         _stop(list(children.values()))
 

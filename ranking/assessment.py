@@ -19,8 +19,9 @@ class Assessment:
 
 def assess(reading: Reading, ranker: Ranker, length: int = SHORTLIST_LENGTH) -> Assessment:
     scores, screening = ranker(reading), screen(reading)
-    paragraphs = nearest_paragraphs(reading)
-    chosen = choose(reading, scores, reading.visible & ~screening.flagged, paragraphs, length)
+    allowed = reading.visible & ~screening.flagged & scores.good_enough
+    paragraphs = nearest_paragraphs(reading, allowed)
+    chosen = choose(reading, scores.values, allowed, paragraphs, length)
     reasons = explain(reading, scores, paragraphs, chosen)
     return Assessment(scores, screening, dict(zip(chosen, reasons, strict=True)))
 

@@ -57,7 +57,8 @@ def score_thread(article_id: int) -> None:
         _score_rows(article, reading, row_ids, assessment),
     )
     _rescore_other_copies(reading)
-    # A model installed while this ran would have passed over a thread with no scores yet.
+    # A model that arrived while this ran would have passed over a thread with no scores yet.
+    toolkit.has_encoder = is_downloaded(toolkit.cache)
     if live_model_name(toolkit) != model:
         score_thread.mark_due([article_id])
 

@@ -1,7 +1,7 @@
 """A thread as the models read it. Each view is worked out once, when first needed."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -103,6 +103,10 @@ class Reading:
         return Counter(chain(self.article_terms, *self.unpadded.terms))
 
 
+# Threads by where they came from: a file, or a stored source.
+Sources = Mapping[str, Sequence[Reading]]
+
+
 def read(thread: Thread, corpus: Corpus, toolkit: Toolkit, language: str = "") -> Reading:
     texts, passages = curate(thread), passages_of(thread)
     sample = chain((passage.text for passage in passages), texts)
@@ -114,6 +118,7 @@ def read_together(threads: Iterable[Thread], toolkit: Toolkit, language: str = "
     """Reads threads as one another's corpus."""
     corpus = MemoryCorpus()
     readings = [read(thread, corpus, toolkit, language) for thread in threads]
-    for reading in readings:
+    # Copies, so that a large file's words and terms are not all held at once.
+    for reading in map(replace, readings):
         corpus.add(reading.key, reading.term_counts(), set(reading.fingerprints) - {""})
     return readings

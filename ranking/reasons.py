@@ -40,20 +40,25 @@ class Reasons:
     """What lifted its score most above the rest."""
 
 
-def nearest_paragraphs(reading: Reading) -> list[int | None]:
-    """None where nothing in the article is near. The headline counts only if it is all there is."""
+def nearest_paragraphs(reading: Reading, wanted: Array) -> list[int | None]:
+    """None where not wanted or nothing is near. The headline counts only if it is all there is."""
     own = reading.unpadded
     body = [at for at, passage in enumerate(own.passages) if passage.paragraph != HEADLINE]
     usable = body or list(range(len(own.passages)))
+    nearest: list[int | None] = [None] * len(own.texts)
     if not usable:
-        return [None] * len(own.texts)
+        return nearest
+    positions = np.flatnonzero(wanted)
     if own.uses_encoder:
         passages, least = own.passage_meanings[usable], LEAST_LIKENESS
-        rows = (passages @ meaning for meaning in own.vectors[:, MEANING])
+        rows = (passages @ own.vectors[at, MEANING] for at in positions)
     else:
         index, least = Bm25Index([own.passage_terms[at] for at in usable]), 0
-        rows = (index.scores(set(terms)) for terms in own.terms)
-    return [own.passages[usable[r.argmax()]].paragraph if r.max() > least else None for r in rows]
+        rows = (index.scores(dict.fromkeys(own.terms[at])) for at in positions)
+    for at, likeness in zip(positions, rows, strict=True):
+        if likeness.max() > least:
+            nearest[at] = own.passages[usable[likeness.argmax()]].paragraph
+    return nearest
 
 
 def explain(

@@ -5,7 +5,6 @@ import numpy as np
 from ranking.arrays import Array
 from ranking.encoder.base import MEANING
 from ranking.reading import Reading
-from ranking.scores import Scores
 
 SHORTLIST_LENGTH = 5
 DUPLICATE_TERMS = 0.6
@@ -17,15 +16,15 @@ SAME_PARAGRAPH_COST = 0.15
 
 
 def choose(
-    reading: Reading, scores: Scores, allowed: Array, paragraphs: list[int | None], length: int
+    reading: Reading, scores: Array, allowed: Array, paragraphs: list[int | None], length: int
 ) -> list[int]:
     """Positions of comments, best first. A longer list begins with the shorter one."""
     own, comments = reading.unpadded, reading.thread.comments
     has_terms = np.array([bool(terms) for terms in own.terms], dtype=bool)
-    open_ = allowed & scores.good_enough & has_terms
+    open_ = allowed & has_terms
     if not open_.any():
         return []
-    worth = scores.values / (scores.values.std() or 1)
+    worth = scores / (scores.std() or 1)
     authors = np.array([comment.author for comment in comments], dtype=object)
     paragraph_of = np.array(paragraphs, dtype=float)
     likeness = np.zeros(len(comments))

@@ -19,9 +19,10 @@ Claim = tuple[bool, bool, float, int]
 
 
 def without_quotes(comments: Sequence[Comment], texts: Sequence[str]) -> list[str]:
-    by_id = {comment.id: text for comment, text in zip(comments, texts, strict=True)}
+    parents = {comment.parent for comment in comments}
+    said = {c.id: _spaced(text) for c, text in zip(comments, texts, strict=True) if c.id in parents}
     texts = [
-        _without_marked_quotes(text, by_id.get(comment.parent or "", ""))
+        _without_marked_quotes(text, said.get(comment.parent or "", ""))
         if comment.parent != comment.id
         else text
         for comment, text in zip(comments, texts, strict=True)
@@ -51,17 +52,18 @@ def without_quotes(comments: Sequence[Comment], texts: Sequence[str]) -> list[st
     ]
 
 
-def _without_marked_quotes(text: str, parent: str) -> str:
-    if parent and '"' in text:
-        said = f" {' '.join(words_of(parent))} "
+def _without_marked_quotes(text: str, parent_said: str) -> str:
+    def unless_from_parent(quotation: re.Match[str]) -> str:
+        words = _spaced(quotation[1])
+        from_parent = len(words.split()) >= SHORTEST_QUOTATION and words in parent_said
+        return "" if from_parent else quotation[0]
 
-        def unless_from_parent(quotation: re.Match[str]) -> str:
-            words = words_of(quotation[1])
-            from_parent = len(words) >= SHORTEST_QUOTATION and f" {' '.join(words)} " in said
-            return "" if from_parent else quotation[0]
+    return tidy(QUOTED_LINE.sub("", QUOTATION.sub(unless_from_parent, text)))
 
-        text = QUOTATION.sub(unless_from_parent, text)
-    return tidy(QUOTED_LINE.sub("", text))
+
+def _spaced(text: str) -> str:
+    """A form in which `in` finds whole words only, whatever their case and punctuation."""
+    return f" {' '.join(words_of(text))} "
 
 
 def _quoted_runs(text: str) -> set[Run]:

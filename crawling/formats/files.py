@@ -24,6 +24,7 @@ class ThreadFiles:
             for path in self.paths:
                 with path.open("rb") as stream:
                     bar = progress.add_task(path.name, total=path.stat().st_size or None)
+                    item = None
                     for item in read_threads(path, stream):
                         if isinstance(item, BadLine):
                             self.bad_lines += 1
@@ -32,6 +33,8 @@ class ThreadFiles:
                             yield item
                         if stream.seekable():
                             progress.update(bar, completed=stream.tell())
+                if item is None:
+                    tell(f"{path} is empty.")
 
     def fail_if_any_were_bad(self) -> None:
         if self.bad_lines:

@@ -31,9 +31,10 @@ def read_threads(path: Path, stream: BinaryIO) -> Iterator[Thread | BadLine]:
         if line is None:
             yield BadLine(path, number, f"it is longer than {MAX_LINE_LENGTH:,} characters")
         elif number == 1 and line.strip() in ("[", "{"):
+            selector = ".[]" if "[" in line else "."
             raise UserError(
                 f"{path} is JSON spread over many lines. A thread file has an article a line; "
-                "`jq -c` rewrites it so."
+                f"`jq -c '{selector}'` rewrites it so."
             )
         elif line.strip():
             try:

@@ -1,40 +1,42 @@
 """Fits `blend` on judged threads, and on nothing else."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from core.errors import UserError
 from ranking.blend.model import Blend, Variant, merit_signals
-from ranking.blend.signals import signals_of, topic_context
+from ranking.blend.signals import RELATIVE_TO_THREAD, signals_of, topic_context
 from ranking.blend.topic import fit_topic
 from ranking.judgments import merits, trait_share
 from ranking.linear import Linear, Signals
-from ranking.logistic import Targets, fit_logistic
-from ranking.reading import Reading
+from ranking.logistic import Prior, Targets, fit_logistic
+from ranking.reading import Reading, Sources
 from ranking.splits import SHORT_KEY
 
 LEAST_EXAMPLES = 20
 SUBSTANCE = ("evidence", "personal_story", "solution")
-TRAIT_PRIORS = {"length": 1.0, "style": 0.05, "cues": 0.05, "phrases": 0.05, "manner": 0.02}
-MERIT_PRIORS = {
-    "length": 0.2,
-    "style": 0.04,
-    "cues": 0.04,
-    "phrases": 0.07,
-    "manner": 0.018,
-    "meaning": 0.012,
-    **dict.fromkeys(("dlm", "clm", "passage", "discussion", "new_terms"), 0.1),
-    **dict.fromkeys(SUBSTANCE, 0.1),
+TRAIT_PRIORS = {
+    "length": Prior(1.0),
+    **dict.fromkeys(("style", "cues", "phrases"), Prior(0.045)),
+    "manner": Prior(0.016),
 }
-# A reason shown to an editor must not be one that lowers the score.
-NEVER_NEGATIVE = ("length", "dlm", "clm", "passage", "discussion", "new_terms", *SUBSTANCE)
+MERIT_PRIORS = {
+    # Editors judge mostly long comments, which alone would never teach that short ones are poor.
+    "length": Prior(0.15, expected=1.0, never_negative=True),
+    **dict.fromkeys(("style", "cues"), Prior(0.036)),
+    "phrases": Prior(0.063),
+    "manner": Prior(0.014),
+    "meaning": Prior(0.011),
+    # These are shown to editors as reasons, so more of one must not lower the score.
+    **dict.fromkeys((*RELATIVE_TO_THREAD, *SUBSTANCE), Prior(0.09, never_negative=True)),
+}
 # Crowd workers' "constructive" is an easier call than an editor's pick, and tells less.
-WEIGHT_AND_SHARPNESS = {"constructive": (0.05, 3.0)}
+WEIGHT_AND_SHARPNESS = {"constructive": (0.15, 2.5)}
 GOOD_COMMENTS_BELOW_FLOOR = 0.1
 
 
-def fit_blend(sources: Mapping[str, Sequence[Reading]], without: Collection[str] = ()) -> Blend:
+def fit_blend(sources: Sources, without: Collection[str] = ()) -> Blend:
     """`without` names signals to leave out, to measure what they add."""
     english = {
         name: [reading for reading in readings if reading.uses_encoder]
@@ -55,7 +57,7 @@ def fit_blend(sources: Mapping[str, Sequence[Reading]], without: Collection[str]
     )
 
 
-def _count_judged(sources: Mapping[str, Sequence[Reading]]) -> tuple[int, int]:
+def _count_judged(sources: Sources) -> tuple[int, int]:
     verdicts = [
         merit.good
         for readings in sources.values()
@@ -66,9 +68,7 @@ def _count_judged(sources: Mapping[str, Sequence[Reading]]) -> tuple[int, int]:
     return sum(verdicts), len(verdicts) - sum(verdicts)
 
 
-def _fit_variant(
-    sources: Mapping[str, Sequence[Reading]], without: Collection[str], *, with_encoder: bool
-) -> Variant:
+def _fit_variant(sources: Sources, without: Collection[str], *, with_encoder: bool) -> Variant:
     named = [(name, r) for name, rs in sources.items() for r in rs if any(merits(r.thread))]
     readings = [reading for _, reading in named]
     signals = [signals_of(reading.unpadded, with_encoder=with_encoder) for reading in readings]
@@ -91,7 +91,6 @@ def _fit_variant(
         Signals.stack(with_traits, priors).rows(is_judged),
         Targets(good.astype(float), weights, groups, sharpness),
         priors,
-        NEVER_NEGATIVE,
     )
 
     everything = [reading for readings in sources.values() for reading in readings]

@@ -7,12 +7,12 @@ import numpy as np
 from ranking.blend.signals import signals_of, topic_context
 from ranking.intruders import Intruders
 from ranking.linear import Linear, Signals
-from ranking.logistic import Targets, fit_logistic
+from ranking.logistic import Prior, Targets, fit_logistic
 from ranking.reading import Reading
 
 CLOSENESS = ("dlm", "tfidf", "overlap", "vocabulary", "clm", "passage", "discussion")
 # A long text comes close to anything by chance, so the model must know the length too.
-PRIORS = dict.fromkeys(CLOSENESS, 0.3) | {"log_length": 0.5}
+PRIORS = dict.fromkeys(CLOSENESS, Prior(0.3, never_negative=True)) | {"log_length": Prior(0.5)}
 # Short comments are never suggested, and many are off topic, so they would only confuse it.
 LEAST_WORDS = 40
 COMMENTS_PER_INTRUDER = 5
@@ -41,5 +41,5 @@ def fit_topic(
         share = np.mean(genuine)
         balanced = np.where(genuine, 0.5 / share, 0.5 / (1 - share))
         targets = Targets(np.array(genuine, dtype=float), balanced)
-        models[context] = fit_logistic(Signals.stack(signals, priors), targets, priors, CLOSENESS)
+        models[context] = fit_logistic(Signals.stack(signals, priors), targets, priors)
     return models

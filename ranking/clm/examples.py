@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ranking.judgments import editors_picks
 from ranking.rankers import tfidf
-from ranking.reading import Reading
+from ranking.reading import Reading, Sources
 from ranking.text.segments import HEADLINE
 from ranking.text.tfidf import tfidf_cosines
 
@@ -81,7 +81,7 @@ STRATEGIES = {"picks": from_picks, "passages": from_passages, "tfidf": from_tfid
 
 
 def build_examples(
-    sources: Mapping[str, Sequence[Reading]], strategies: Sequence[str], seed: int
+    sources: Sources, strategies: Sequence[str], seed: int
 ) -> dict[str, list[Example]]:
     """Examples by source, without the sources that yield none."""
     rng = random.Random(seed)

@@ -11,7 +11,7 @@ class Recipe:
     width: int = 256
     strategies: tuple[str, ...] = tuple(STRATEGIES)
     thesis_filter: bool = False
-    epochs: int = 1
+    epochs: int = 2
     most_repeats: int = 2
     batch_size: int = 32
     max_tokens: int = 128

@@ -20,7 +20,7 @@ from ranking.clm.recipe import Recipe
 from ranking.clm.serving import Card
 from ranking.clm.training import train
 from ranking.encoder.with_torch import best_device
-from ranking.reading import Reading
+from ranking.reading import Reading, Sources
 from ranking.splits import SHORT_KEY, is_held_out
 
 CHECKPOINT = "clm-checkpoint.pt"
@@ -35,7 +35,7 @@ class Outcome:
     """`own_pick_measures` on the held-out articles."""
 
 
-def train_clm(sources: Mapping[str, Sequence[Reading]], recipe: Recipe, trained: Path) -> Outcome:
+def train_clm(sources: Sources, recipe: Recipe, trained: Path) -> Outcome:
     held_out: list[Reading] = []
     training: dict[str, list[Reading]] = {name: [] for name in sources}
     for name, readings in sources.items():

@@ -26,6 +26,8 @@ MEANING = slice(0, 384)
 MANNER = slice(384, 768)
 MANNER_LAYERS = (1, 2, 3, 4)
 FIRST_WORD_TOKEN = 1996
+# Middling, as a word outside the vocabulary is as often a slip of the keys as a rare term.
+UNKNOWN_WORD_RANK = 3000
 
 
 class EncoderUnavailable(UserError):
@@ -45,7 +47,8 @@ class BaseEncoder:
 
     def rarity(self, word: str) -> float:
         """The vocabulary lists English words from the commonest down."""
-        return math.log(max(1, self._transformer.token_id(word) - FIRST_WORD_TOKEN))
+        token = self._transformer.token_id(word)
+        return math.log(max(1, token - FIRST_WORD_TOKEN) if token else UNKNOWN_WORD_RANK)
 
 
 def is_downloaded(cache_folder: Path) -> bool:

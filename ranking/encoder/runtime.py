@@ -41,7 +41,6 @@ class OnnxTransformer:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._vocabulary_size = self._tokenizer.get_vocab_size(with_added_tokens=False)
 
     def mean_states(self, texts: Sequence[str]) -> Array:
         """Each output's mean over the tokens, shaped (texts, outputs, width).
@@ -52,9 +51,8 @@ class OnnxTransformer:
         with ThreadPoolExecutor(CORES) as pool:
             return np.array(list(pool.map(self._mean_states, texts)))
 
-    def token_id(self, word: str) -> int:
-        """For a word that is no token, one past the last."""
-        return self._tokenizer.token_to_id(word) or self._vocabulary_size
+    def token_id(self, word: str) -> int | None:
+        return self._tokenizer.token_to_id(word)
 
     def _mean_states(self, text: str) -> list[Array]:
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], dtype=np.int64)

@@ -1,15 +1,14 @@
 """Models for each fold, so that every article is scored by one that never saw it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from ranking.reading import Reading
+from ranking.reading import Sources
 from ranking.splits import fold_of
 
 FOLDS = 5
 
 Model = TypeVar("Model")
-Sources = Mapping[str, Sequence[Reading]]
 
 
 def by_fold(

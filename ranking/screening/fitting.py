@@ -1,6 +1,6 @@
 """Fits the screening heads, and sets them to spare good comments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,14 +8,25 @@ from core.errors import UserError
 from ranking.arrays import Array
 from ranking.judgments import incivility, merits, spamminess
 from ranking.linear import Linear, Signals
-from ranking.logistic import Targets, fit_logistic
-from ranking.reading import Reading
+from ranking.logistic import Prior, Targets, fit_logistic
+from ranking.reading import Sources
 from ranking.screening import FLAGGED_FROM
 from ranking.screening.heads import Heads, screening_signals
 
 LEAST_EXAMPLES = 20
-UNCIVIL_PRIORS = {"length": 0.3, "style": 0.05, "cues": 0.1, "manner": 0.03, "meaning": 0.02}
-SPAM_PRIORS = UNCIVIL_PRIORS | {"address": 0.3, "cues": 0.15, "manner": 0.04, "meaning": 0.015}
+UNCIVIL_PRIORS = {
+    "length": Prior(0.3),
+    "style": Prior(0.05),
+    "cues": Prior(0.1),
+    "manner": Prior(0.03),
+    "meaning": Prior(0.02),
+}
+SPAM_PRIORS = UNCIVIL_PRIORS | {
+    "address": Prior(0.3),
+    "cues": Prior(0.15),
+    "manner": Prior(0.04),
+    "meaning": Prior(0.015),
+}
 # The share of editors' picks that each head may flag.
 UNCIVIL_FALSE_ALARMS = 0.006
 SPAM_FALSE_ALARMS = 0.002
@@ -23,7 +34,7 @@ SPAM_FALSE_ALARMS = 0.002
 ASSUMED_SHARE = 0.7
 
 
-def fit_heads(sources: Mapping[str, Sequence[Reading]]) -> Heads:
+def fit_heads(sources: Sources) -> Heads:
     named = [(name, r) for name, readings in sources.items() for r in readings if r.uses_encoder]
     comments = [comment for _, reading in named for comment in reading.thread.comments]
     rude = np.array([incivility(comment) for comment in comments], dtype=float)
@@ -44,7 +55,7 @@ def fit_heads(sources: Mapping[str, Sequence[Reading]]) -> Heads:
     signals = Signals.stack([screening_signals(reading) for _, reading in named], SPAM_PRIORS)
 
     def fit(
-        examples: tuple[Array, Targets], priors: Mapping[str, float], false_alarms: float
+        examples: tuple[Array, Targets], priors: Mapping[str, Prior], false_alarms: float
     ) -> Linear:
         rows, targets = examples
         head = fit_logistic(signals.rows(rows), targets, priors)

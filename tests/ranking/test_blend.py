@@ -75,6 +75,18 @@ def test_refitting_learns_a_newsrooms_own_taste_on_unseen_articles(toolkit, samp
     assert np.mean(refitted) > 0.8
 
 
+def test_a_model_fitted_on_suggestions_alone_still_passes_over_one_liners(toolkit, sample):
+    def judge(comment):
+        seen = len(comment.text.split()) > 55
+        return comment.model_copy(update={"approved": comment.up > 35 if seen else None})
+
+    readings = read_together([t.with_comments(map(judge, t.comments)) for t in sample], toolkit)
+    model = fit_blend({"ours": readings})
+    for reading in readings:
+        suggested = assess(reading, model.score, 50).shortlist
+        assert min(len(reading.words[position]) for position in suggested) > 20
+
+
 def test_too_few_judgments_are_an_error(toolkit, sample):
     with pytest.raises(UserError, match="There are 0 and 0"):
         fit_blend({"ours": read_together(sample, toolkit)})

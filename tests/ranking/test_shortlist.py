@@ -5,7 +5,6 @@ from crawling.paragraphs import paragraphs_of
 from ranking.assessment import assess
 from ranking.rankers.registry import RANKERS
 from ranking.reasons import REASONS
-from ranking.scores import Scores
 from ranking.shortlist import choose
 from tests.support.threads import plus, reading_of, thread
 
@@ -55,9 +54,14 @@ def test_a_near_duplicate_is_left_out(shortlist, sample):
 def test_of_equally_good_comments_it_prefers_another_subject(toolkit):
     texts = ["Parking fees are too high.", "Car parks cost a fortune.", "Otters are back.", "No"]
     reading = reading_of(thread(*texts), toolkit)
-    scores = Scores(np.array([1.0, 0.99, 0.98, 0.0]))
+    scores = np.array([1.0, 0.99, 0.98, 0.0])
     assert choose(reading, scores, reading.visible, [None] * 4, 2) == [0, 2]
-    assert choose(reading, scores, reading.visible, [1, 2, 1, None], 1) == [0]
+
+
+def test_of_equally_good_comments_it_prefers_another_paragraph(toolkit):
+    reading = reading_of(thread("Parking fees", "Otters", "Bus lanes", "No"), toolkit)
+    scores = np.array([1.0, 0.99, 0.98, 0.0])
+    assert choose(reading, scores, reading.visible, [1, 1, 2, None], 2) == [0, 2]
 
 
 @pytest.mark.parametrize("status", ["held", "spam", "removed"])

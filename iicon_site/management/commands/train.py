@@ -11,13 +11,14 @@ from core.output import add_format_argument, print_json, print_table, tell
 from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
 from picks.judged import judged_threads
+from ranking.blend.checking import compare_on_held_out
 from ranking.blend.fitting import fit_blend
 from ranking.clm.options import add_recipe_arguments, recipe_from
 from ranking.encoder.with_torch import require_torch
 from ranking.evaluation.estimates import paired_p_value
 from ranking.installed import installed_toolkit
 from ranking.jobs import refresh_scores
-from ranking.reading import Reading, read_together
+from ranking.reading import Sources, read_together
 from ranking.screening.fitting import fit_heads
 from ranking.stored import StoredVectors
 
@@ -26,8 +27,6 @@ MODELS = {
     "screening": "the checks for rudeness and spam",
     "clm": "the thesis's bi-encoder (needs the `train` extra)",
 }
-
-Sources = Mapping[str, Sequence[Reading]]
 
 
 class Command(FileCommand):
@@ -69,7 +68,8 @@ class Command(FileCommand):
             result = _train_clm(sources, folder, options)
         elif model == "blend":
             tell("Encoding the comments and fitting.")
-            result = {"saved": str(fit_blend(sources).save(folder))}
+            blend, comparison = fit_blend(sources), compare_on_held_out(sources)
+            result = {"saved": str(blend.save(folder)), **comparison}
         else:
             tell("Encoding the comments and fitting.")
             heads = fit_heads(sources)

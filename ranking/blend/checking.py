@@ -1,0 +1,30 @@
+"""Shows whether refitting is likely to help."""
+
+import numpy as np
+
+from core.errors import UserError
+from ranking.blend.fitting import fit_blend
+from ranking.evaluation.cross_validation import by_fold
+from ranking.evaluation.metrics import auc
+from ranking.judgments import merits
+from ranking.rankers import blend, longest
+from ranking.reading import Sources
+
+
+def compare_on_held_out(sources: Sources) -> dict[str, float]:
+    """The AUC on a fifth of the articles, of a model fitted on the rest and of its rivals."""
+    try:
+        model, unseen = next(by_fold(sources, fit_blend))
+    except UserError:
+        return {"articles_checked": 0}
+    rankers = {"trained": model.score, "before": blend.score, "longest": longest.score}
+    rows = []
+    for reading in (reading for readings in unseen.values() for reading in readings):
+        judged = {at: merit.good for at, merit in enumerate(merits(reading.thread)) if merit}
+        if len(set(judged.values())) == 2:
+            good = np.array(list(judged.values()))
+            rows.append(
+                [auc(rank(reading).values[list(judged)], good) for rank in rankers.values()]
+            )
+    means = zip(rankers, np.mean(rows, axis=0), strict=True) if rows else ()
+    return {"articles_checked": len(rows), **{f"auc_{name}": float(mean) for name, mean in means}}
