@@ -1,9 +1,10 @@
 """The training set, by the three strategies of thesis 4.3."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from ranking.judgments import editors_picks
 from ranking.rankers import tfidf
@@ -23,6 +24,7 @@ class Text:
     article: str
     """The key of the article that it comes from."""
     words: str
+    kind: Literal["headline", "passage", "comment"] = "comment"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def from_picks(readings: Sequence[Reading], rng: random.Random) -> Iterator[Exam
 def from_passages(readings: Sequence[Reading], rng: random.Random) -> Iterator[Example]:
     """Openings and endings are alike whatever the subject, so they are never negatives."""
     bodies = [
-        [Text(reading.key, p.text) for p in reading.passages if p.paragraph != HEADLINE]
+        [Text(reading.key, p.text, "passage") for p in reading.passages if p.paragraph != HEADLINE]
         for reading in readings
     ]
     with_middles = [body for body in bodies if len(body) > 2]
@@ -94,27 +96,11 @@ def build_examples(
     return examples
 
 
-def even_epoch(
-    examples: Mapping[str, Sequence[Example]], most_repeats: int, rng: random.Random
-) -> list[Example]:
-    """As many examples as there are, an equal share from each source, shuffled.
-
-    A source too small to fill its share within `most_repeats` leaves the rest to the others:
-    repeated more, its few articles are learned by heart, and the model gets worse.
-    """
-    epoch: list[Example] = []
-    total = sum(map(len, examples.values()))
-    smallest_first = sorted(examples.values(), key=len)
-    for done, pool in enumerate(smallest_first):
-        share = (total - len(epoch)) // (len(smallest_first) - done)
-        rounds, rest = divmod(min(share, most_repeats * len(pool)), len(pool))
-        epoch += [*pool] * rounds + rng.sample(pool, rest)
-    rng.shuffle(epoch)
-    return epoch
-
-
 def _pair(reading: Reading, position: int) -> tuple[Text, Text]:
     """An article does not fit the window, so its passage nearest the comment stands for it."""
     nearest = tfidf_cosines(reading.terms[position], reading.passage_terms).argmax()
-    passage = reading.passages[nearest].text
-    return Text(reading.key, passage), Text(reading.key, reading.texts[position])
+    passage = reading.passages[nearest]
+    article = Text(
+        reading.key, passage.text, "headline" if passage.paragraph == HEADLINE else "passage"
+    )
+    return article, Text(reading.key, reading.texts[position])

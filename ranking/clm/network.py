@@ -53,6 +53,7 @@ class BiEncoder(nn.Module):
         transformer.get_input_embeddings().requires_grad_(False)
         self.article = Tower(transformer, load_pretrained("AutoTokenizer", base), width, max_tokens)
         self.comment = deepcopy(self.article)
+        # Dropout stays off: it adds noise and time, and a short run has no need of it.
         self.eval()
 
     @torch.no_grad()

@@ -23,7 +23,7 @@ def add_recipe_arguments(parser: ArgumentParser) -> None:
     option("encoder-rate", _between(0.0, 1.0), "the encoders' learning rate")
     option("projection-rate", _between(0.0, 1.0), "the projections' learning rate")
     option("held-out", _between(0.0, 0.9), "the share of articles kept for checking")
-    option("seed", _between(0, 2**31), "decides the split, the order and dropout")
+    option("seed", _between(0, 2**31), "decides the split and the order")
     parser.add_argument(
         "--strategy",
         dest="strategies",

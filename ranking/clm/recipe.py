@@ -11,10 +11,10 @@ class Recipe:
     width: int = 256
     strategies: tuple[str, ...] = tuple(STRATEGIES)
     thesis_filter: bool = False
-    epochs: int = 2
+    epochs: int = 1
     most_repeats: int = 2
     batch_size: int = 32
-    max_tokens: int = 128
+    max_tokens: int = 96
     encoder_rate: float = 4e-5
     projection_rate: float = 1e-3
     held_out: float = 0.2

@@ -1,18 +1,16 @@
 """The training loop, which can be stopped and resumed."""
 
 import math
-import random
 import time
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 
 import torch
 
-from core.batches import in_batches
 from core.hashing import digest
 from core.output import progress_bar, tell
-from ranking.clm.examples import Example, even_epoch
+from ranking.clm.batches import batches_for
+from ranking.clm.examples import Example
 from ranking.clm.network import BiEncoder
 from ranking.clm.recipe import Recipe
 
@@ -25,9 +23,7 @@ def train(
     network: BiEncoder, examples: Mapping[str, Sequence[Example]], recipe: Recipe, checkpoint: Path
 ) -> None:
     """Resumes from the checkpoint if it was left by a run of the same recipe and examples."""
-    rng = random.Random(recipe.seed)
-    epochs = (even_epoch(examples, recipe.most_repeats, rng) for _ in range(recipe.epochs))
-    batches = list(in_batches(chain.from_iterable(epochs), recipe.batch_size))
+    batches = batches_for(examples, recipe)
     steps = len(batches)
     towers = (network.article, network.comment)
     rates = (recipe.encoder_rate, recipe.projection_rate)
@@ -35,18 +31,16 @@ def train(
         [
             {"params": [p for tower in towers for p in tower.transformer.parameters()]},
             {"params": [p for tower in towers for p in tower.projection.parameters()]},
-        ]
+        ],
+        fused=True,
     )
     run = digest(repr((recipe, examples)))
     done = _resume(checkpoint, run, network, optimiser)
 
-    network.train()
     saved_at, losses = time.monotonic(), []
     with progress_bar() as progress:
         bar = progress.add_task("Training", total=steps, completed=done)
         for step, batch in enumerate(batches[done:], start=done + 1):
-            # Seeded each step, so that a resumed run drops out the same units.
-            torch.manual_seed(recipe.seed + step)
             pace = min(step / math.ceil(WARM_UP_SHARE * steps), (steps + 1 - step) / steps)
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * pace
@@ -64,7 +58,6 @@ def train(
             if step % math.ceil(steps / REPORTS) == 0 or step == steps:
                 tell(f"Step {step} of {steps}: loss {sum(losses) / len(losses):.3f}")
                 losses.clear()
-    network.eval()
 
 
 def _save(

@@ -3,7 +3,9 @@ from collections import Counter
 
 import pytest
 
-from ranking.clm.examples import build_examples, even_epoch, passes_thesis_filter
+from ranking.clm.batches import batches_for, even_epoch
+from ranking.clm.examples import build_examples, passes_thesis_filter
+from ranking.clm.recipe import Recipe
 from ranking.reading import read_together
 from tests.support.threads import URL, reading_of, thread
 
@@ -59,3 +61,10 @@ def test_sources_get_equal_shares_as_far_as_repeats_allow(most_repeats, small_sh
     sources = {"large": ["large"] * 100, "small": ["small"] * 10}
     epoch = even_epoch(sources, most_repeats, random.Random(0))
     assert Counter(epoch) == {"small": small_share, "large": 110 - small_share}
+
+
+def test_a_batch_holds_one_kind_of_pair_and_an_epoch_every_example(toolkit, picked_sample):
+    built = build_examples({"all": read_together(picked_sample, toolkit)}, Recipe.strategies, 0)
+    batches = batches_for(built, Recipe(batch_size=8))
+    assert Counter(example for batch in batches for example in batch) == Counter(built["all"])
+    assert all(len({(e.anchor.kind, e.positive.kind) for e in batch}) == 1 for batch in batches)
