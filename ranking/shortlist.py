@@ -1,5 +1,7 @@
 """Chooses which of the best comments to put before an editor."""
 
+from zlib import crc32
+
 import numpy as np
 
 from ranking.arrays import Array
@@ -24,7 +26,9 @@ def choose(
     open_ = allowed & has_terms
     if not open_.any():
         return []
-    worth = scores / (scores.std() or 1)
+    # Ties go by a hash of the text, so that the order of a file favours no comment.
+    tie_breaks = np.array([crc32(text.encode()) for text in own.texts]) * 1e-19
+    worth = scores / (scores.std() or 1) + tie_breaks
     authors = np.array([comment.author for comment in comments], dtype=object)
     paragraph_of = np.array(paragraphs, dtype=float)
     likeness = np.zeros(len(comments))

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -49,9 +50,12 @@ def test_training_learns_and_the_ranker_serves_what_it_learned(
     toolkit, sources, recipe, monkeypatch
 ):
     networks = []
-    monkeypatch.setattr(
-        run, "train", lambda n, *rest: (training.train(n, *rest), networks.append(n))
-    )
+
+    def train_and_keep(network, *rest):
+        networks.extend([deepcopy(network), network])
+        training.train(network, *rest)
+
+    monkeypatch.setattr(run, "train", train_and_keep)
     seen = [r for r in sources["sample"] if not is_held_out(r.key, recipe.held_out)]
     untrained, base_vectors = RANKERS["clm"](seen[0]).values, toolkit.embed(seen[0].texts)
 
@@ -63,10 +67,12 @@ def test_training_learns_and_the_ranker_serves_what_it_learned(
 
     assert len(outcome.after) == len(sources["sample"]) - len(seen) > 1
     assert trained_card(toolkit.trained).trained_on == sorted(r.key[:SHORT_KEY] for r in seen)
-    assert run.own_pick_measures(networks[0], seen)[:, 0].mean() > 0.9
+    start, trained = networks
+    before, after = (run.own_pick_measures(n, seen)[:, 0].mean() for n in (start, trained))
+    assert after > before + 0.1
     with torch.no_grad():
-        passages = networks[0].article([passage.text for passage in seen[0].passages])
-        expected = (networks[0].comment(seen[0].texts) @ passages.T).max(dim=1).values.numpy()
+        passages = trained.article([passage.text for passage in seen[0].passages])
+        expected = (trained.comment(seen[0].texts) @ passages.T).max(dim=1).values.numpy()
     served = RANKERS["clm"](seen[0]).values
     assert served == pytest.approx(expected, abs=0.1 * np.ptp(expected))
     assert served != pytest.approx(untrained, abs=0.1)

@@ -64,6 +64,15 @@ def test_of_equally_good_comments_it_prefers_another_paragraph(toolkit):
     assert choose(reading, scores, reading.visible, [1, 1, 2, None], 2) == [0, 2]
 
 
+def test_ties_are_not_broken_by_file_order(toolkit, sample):
+    def tied_shortlist(comments):
+        unvoted = [comment.model_copy(update={"up": 0, "down": 0}) for comment in comments]
+        reading = reading_of(sample[0].with_comments(unvoted), toolkit)
+        return [unvoted[position].id for position in assess(reading, RANKERS["votes"]).shortlist]
+
+    assert tied_shortlist(sample[0].comments) == tied_shortlist(sample[0].comments[::-1])
+
+
 @pytest.mark.parametrize("status", ["held", "spam", "removed"])
 def test_only_visible_comments_are_suggested(shortlist, sample, status):
     hidden = (comment.model_copy(update={"status": status}) for comment in sample[0].comments)

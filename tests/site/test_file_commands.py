@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from crawling.threads import Status
 from tests.support.servers import free_port
 from tests.support.threads import thread
 
@@ -62,7 +63,8 @@ def test_evaluate_prints_every_metric_for_every_ranker(iicon, thread_file, picke
         return comment.model_copy(update={"label": min(9, comment.up // 6)})
 
     path = thread_file(*(t.with_comments(map(labelled, t.comments)) for t in picked_sample[:3]))
-    tables = iicon.run("evaluate", path).stdout
+    donor = thread({"text": picked_sample[5].text, "pick": True})
+    tables = iicon.run("evaluate", path, "--intruders", thread_file(donor, name="other")).stdout
     for heading in (
         "AUC",
         "length-matched",
@@ -83,8 +85,8 @@ def test_models_trained_on_stored_threads_alone_are_the_ones_that_rank_uses(
     iicon, thread_file, picked_sample
 ):
     def marked(comment):
-        is_spam = ".example" in comment.text or "!!" in comment.text or comment.up == 0
-        return comment.model_copy(update={"status": "spam" if is_spam else "visible"})
+        is_spam = ".example" in comment.text or "!!" in comment.text or comment.up <= 2
+        return comment.model_copy(update={"status": Status.SPAM if is_spam else Status.VISIBLE})
 
     path = thread_file(*(t.with_comments(map(marked, t.comments)) for t in picked_sample))
     shipped = iicon.records("rank", path)
