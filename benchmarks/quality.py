@@ -1,6 +1,6 @@
 """Measures every ranker and the screening out of fold, and prints the tables in docs/quality.md.
 
-Usage: python -m benchmarks.quality DATA_FOLDER
+Usage: make bench DATA=FOLDER
 """
 
 import sys

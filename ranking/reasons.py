@@ -11,6 +11,7 @@ from ranking.encoder.base import MEANING, base_encoder
 from ranking.reading import Reading
 from ranking.scores import Scores
 from ranking.text.bm25 import Bm25Index
+from ranking.text.english import WORD_CUES
 from ranking.text.segments import HEADLINE
 
 SIGNALS_SHOWN = 4
@@ -27,6 +28,14 @@ REASONS = {
     "Speaks from experience": ("personal_story",),
     "Proposes something": ("solution",),
     "Written like past picks": ("style", "cues", "phrases", "manner", "meaning"),
+}
+
+# The substance heads read a comment's whole tone. Their claim is made only if the editor can
+# find a word for it.
+BORNE_OUT_BY = {
+    "Gives evidence": ("evidence", "causes", "time"),
+    "Speaks from experience": ("oneself", "family"),
+    "Proposes something": ("proposals", "conditions"),
 }
 
 
@@ -75,14 +84,26 @@ def explain(
     }
 
     def reasons_for(position: int) -> Reasons:
-        lifted = sorted(lifts, key=lambda reason: -lifts[reason][position])[:SIGNALS_SHOWN]
+        lifted = sorted(lifts, key=lambda reason: -lifts[reason][position])
+        lifted = [
+            r
+            for r in lifted
+            if lifts[r][position] >= LEAST_LIFT and _is_borne_out(own, position, r)
+        ]
         return Reasons(
             paragraph=paragraphs[position],
             adds=_added_words(own, position, in_article),
-            signals=[reason for reason in lifted if lifts[reason][position] >= LEAST_LIFT],
+            signals=lifted[:SIGNALS_SHOWN],
         )
 
     return [reasons_for(position) for position in positions]
+
+
+def _is_borne_out(own: Reading, position: int, reason: str) -> bool:
+    if reason not in BORNE_OUT_BY:
+        return True
+    rates = dict(zip(WORD_CUES, own.word_cues[position], strict=True))
+    return any(rates[cue] for cue in BORNE_OUT_BY[reason])
 
 
 def _lift(part: Array, scores: Scores, *, against_all: bool) -> Array:

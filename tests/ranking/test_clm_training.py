@@ -74,7 +74,7 @@ def test_training_learns_and_the_ranker_serves_what_it_learned(
         passages = trained.article([passage.text for passage in seen[0].passages])
         expected = (trained.comment(seen[0].texts) @ passages.T).max(dim=1).values.numpy()
     served = RANKERS["clm"](seen[0]).values
-    assert served == pytest.approx(expected, abs=0.1 * np.ptp(expected))
+    assert served == pytest.approx(expected, abs=0.1 * float(np.ptp(expected)))
     assert served != pytest.approx(untrained, abs=0.1)
     assert np.array_equal(toolkit.embed(seen[0].texts), base_vectors)
 

@@ -6,6 +6,7 @@ from ranking.assessment import assess
 from ranking.rankers.registry import RANKERS
 from ranking.reasons import REASONS
 from ranking.shortlist import choose
+from ranking.text.english import WORD_CUES
 from tests.support.threads import plus, reading_of, thread
 
 DULL = ["About time.", "I agree with this.", "Typical council, nothing ever changes round here."]
@@ -116,6 +117,18 @@ def test_reasons_can_be_checked_and_come_from_the_score(toolkit, sample):
         r for at, r in assessment.shortlist.items() if "overrun" in reading.texts[at]
     )
     assert "national coastal grant" in paragraphs_of(sample[0].text)[about_the_grant.paragraph - 1]
+
+
+def test_experience_is_claimed_only_of_comments_that_speak_of_their_writer(toolkit, sample):
+    claimed = [
+        set(reading.words[position])
+        for reading in (reading_of(one_thread, toolkit) for one_thread in sample)
+        for position, reasons in assess(reading, RANKERS["blend"], 50).shortlist.items()
+        if "Speaks from experience" in reasons.signals
+    ]
+    personal = set(f"{WORD_CUES['oneself']} {WORD_CUES['family']}".split())
+    assert len(claimed) > 10
+    assert all(words & personal for words in claimed)
 
 
 @pytest.mark.parametrize("name", ["globe", "yahoo", "nyt-2015"])

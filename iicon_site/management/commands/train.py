@@ -65,7 +65,7 @@ class Command(FileCommand):
         sources = _from_files(files, language) if files else _from_store(language)
 
         if model == "clm":
-            result = _train_clm(sources, folder, options)
+            result: dict[str, Any] = _train_clm(sources, folder, options)
         elif model == "blend":
             tell("Encoding the comments and fitting.")
             blend, comparison = fit_blend(sources), compare_on_held_out(sources)
@@ -77,6 +77,8 @@ class Command(FileCommand):
                 if getattr(heads, name) is None:
                     tell(f"There were too few examples, so this model flags nothing as {name}.")
             result = {"saved": str(heads.save(folder))}
+        if result.get("auc_trained", 1) < result.get("auc_before", 0):
+            tell(f"It did worse on the articles checked. To undo this, delete {result['saved']}.")
         if not output:
             refresh_scores.mark_due()
         if options["format"] == "json":
@@ -115,7 +117,7 @@ def _train_clm(sources: Sources, folder: Path, options: Mapping[str, Any]) -> di
         return result
     for measure, before, after in zip(MEASURES, outcome.before.T, outcome.after.T, strict=True):
         result |= {
-            f"{measure}_untrained": float(before.mean()),
+            f"{measure}_before": float(before.mean()),
             f"{measure}_trained": float(after.mean()),
             f"{measure}_p_value": paired_p_value(after - before),
         }
