@@ -4,11 +4,13 @@ import numpy as np
 
 from core.errors import UserError
 from ranking.blend.fitting import fit_blend
+from ranking.blend.model import Blend
 from ranking.evaluation.cross_validation import by_fold
 from ranking.evaluation.metrics import auc
 from ranking.judgments import merits
-from ranking.rankers import blend, longest
+from ranking.rankers import longest
 from ranking.reading import Sources
+from ranking.splits import SHORT_KEY
 
 
 def compare_on_held_out(sources: Sources) -> dict[str, float]:
@@ -17,9 +19,14 @@ def compare_on_held_out(sources: Sources) -> dict[str, float]:
         model, unseen = next(by_fold(sources, fit_blend))
     except UserError:
         return {"articles_checked": 0}
-    rankers = {"trained": model.score, "before": blend.score, "longest": longest.score}
+    readings = [reading for readings in unseen.values() for reading in readings]
+    rankers = {"trained": model.score, "longest": longest.score}
+    in_use = readings[0].toolkit.coefficients(Blend)
+    # A model that was trained on these articles would win unfairly.
+    if {reading.key[:SHORT_KEY] for reading in readings}.isdisjoint(in_use.trained_on):
+        rankers["before"] = in_use.score
     rows = []
-    for reading in (reading for readings in unseen.values() for reading in readings):
+    for reading in readings:
         judged = {at: merit.good for at, merit in enumerate(merits(reading.thread)) if merit}
         if len(set(judged.values())) == 2:
             good = np.array(list(judged.values()))

@@ -91,7 +91,9 @@ def test_models_trained_on_stored_threads_alone_are_the_ones_that_rank_uses(
     path = thread_file(*(t.with_comments(map(marked, t.comments)) for t in picked_sample))
     shipped = iicon.records("rank", path)
     iicon.run("import", path)
-    iicon.run("train", "blend")
+    first, again = (iicon.records("train", "blend")[0] for _ in range(2))
+    assert "auc_before" in first
+    assert "auc_before" not in again
     assert "flags nothing as uncivil" in iicon.run("train", "screening").stderr
     refitted = iicon.records("rank", path)
     for field in ("score", "spam"):
