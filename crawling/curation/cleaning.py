@@ -7,7 +7,7 @@ from urllib.parse import unquote
 # The look-behinds make a match start at the beginning of a run, not at each of its characters.
 URL = re.compile(r"(?:https?://|(?<![\w.@-])www\.)[^\s<>\"]+", re.IGNORECASE)
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
-TAG = re.compile(r"(?<![\w@])@[^\W\d][\w-]*+(?:\.[\w-]++)*+[:,]?")
+TAG = re.compile(r"(?<![\w@])@[^\W\d][\w-]*+(?:\.[\w-]++)*[:,]?")
 PATH_WORD = re.compile(r"[^\W_]+")
 PATH_NOISE = frozenset(
     "amp article articles asp aspx htm html index jsp news pdf php story watch wiki www".split()

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from crawling.threads import Status
-from tests.support.servers import free_port
 from tests.support.threads import thread
 
 pytestmark = pytest.mark.usefixtures("encoder")
@@ -41,12 +40,8 @@ def test_default_ranking_needs_no_torch(iicon, thread_file, sample):
     assert " torch\n" not in imports
 
 
-def test_rank_without_the_encoder_names_the_way_out(iicon, thread_file, sample, tmp_path):
-    iicon.env |= {
-        "IICON_CACHE": str(tmp_path / "cache"),
-        "HF_HUB_CACHE": str(tmp_path / "hub"),
-        "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
-    }
+def test_rank_without_the_encoder_names_the_way_out(iicon, thread_file, sample):
+    iicon.lose_the_encoder()
     path = thread_file(sample[0])
     assert "--ranker dlm" in iicon.run("rank", path, status=1).stderr
     assert len(iicon.records("rank", path, "--ranker", "dlm")) == len(sample[0].comments)

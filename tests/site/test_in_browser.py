@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import log_in
 from tests.support.installation import PASSWORD
-from tests.support.servers import free_port, wait_until
+from tests.support.servers import wait_until
 
 
 def test_an_editor_approves_a_suggestion_in_the_demo_and_finds_it_after_a_reload(
@@ -43,14 +43,8 @@ def test_an_editor_approves_a_suggestion_in_the_demo_and_finds_it_after_a_reload
     expect(page.get_by_role("alert")).to_contain_text("That was not saved")
 
 
-def test_without_the_encoder_the_desk_still_suggests_and_says_so(
-    iicon, page, thread_file, sample, tmp_path
-):
-    iicon.env |= {
-        "IICON_CACHE": str(tmp_path / "cache"),
-        "HF_HUB_CACHE": str(tmp_path / "hub"),
-        "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
-    }
+def test_without_the_encoder_the_desk_still_suggests_and_says_so(iicon, page, thread_file, sample):
+    iicon.lose_the_encoder()
     iicon.add_user("eve", "editor")
     iicon.run("import", thread_file(sample[0]))
     site = iicon.start()

@@ -12,7 +12,7 @@ from contextlib import closing
 import psycopg
 import requests
 
-from tests.support.servers import wait_until
+from tests.support.servers import free_port, wait_until
 
 PASSWORD = "a long enough pass phrase"
 
@@ -41,6 +41,14 @@ class Installation:
 
     def add_user(self, name, role):
         self.run("adduser", name, "--role", role, "--password-stdin", input=PASSWORD)
+
+    def lose_the_encoder(self):
+        """Empty caches, and a model hub that refuses connections."""
+        self.env |= {
+            "IICON_CACHE": str(self.home / "cache"),
+            "HF_HUB_CACHE": str(self.home / "hub"),
+            "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
+        }
 
     def start(self, command="serve"):
         """Returns the site's address, once it answers."""
