@@ -1,5 +1,6 @@
 """All that IICON has to say about one thread. The command line and the jobs both call this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ranking.reading import Reading
@@ -24,6 +25,10 @@ def assess(reading: Reading, ranker: Ranker, length: int = SHORTLIST_LENGTH) -> 
     chosen = choose(reading, scores.values, allowed, paragraphs, length)
     reasons = explain(reading, scores, paragraphs, chosen)
     return Assessment(scores, screening, dict(zip(chosen, reasons, strict=True)))
+
+
+def language_notes(readings: Iterable[Reading]) -> list[str]:
+    return sorted({language_note(reading) for reading in readings} - {""})
 
 
 def language_note(reading: Reading) -> str:

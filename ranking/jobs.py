@@ -126,7 +126,7 @@ def _save(scoring: Scoring, rows: list[Score]) -> None:
 
 def _rescore_other_copies(reading: Reading) -> None:
     """A pasted comment's first copy was scored before there was a second."""
-    pasted = reading.corpus.posted_elsewhere(set(reading.fingerprints) - {""}, reading.key)
+    pasted = reading.corpus.posted_elsewhere(reading.distinct_fingerprints, reading.key)
     unflagged = Score.objects.filter(pasted=False).values_list("article_id", flat=True)
     score_thread.mark_due(
         {pk for batch in in_batches(pasted) for pk in unflagged.filter(fingerprint__in=batch)}

@@ -18,6 +18,7 @@ from crawling.threads import Status, Thread
 from ranking.arrays import Array
 from ranking.corpus import Corpus, MemoryCorpus
 from ranking.encoder.base import MEANING
+from ranking.splits import SHORT_KEY
 from ranking.text.english import WORD_CUES, word_cues_of
 from ranking.text.language import Language, detect_language, language_named
 from ranking.text.segments import Passage, passages_of
@@ -38,6 +39,11 @@ class Reading:
     @cached_property
     def key(self) -> str:
         return article_key(self.thread.url)
+
+    @property
+    def short_key(self) -> str:
+        """How a model lists the articles that it was trained on."""
+        return self.key[:SHORT_KEY]
 
     @cached_property
     def unpadded(self) -> "Reading":
@@ -87,6 +93,10 @@ class Reading:
         return fingerprints
 
     @property
+    def distinct_fingerprints(self) -> set[str]:
+        return set(self.fingerprints) - {""}
+
+    @property
     def uses_encoder(self) -> bool:
         """The base encoder, and all that was fitted on it, knows only English."""
         return self.toolkit.has_encoder and self.language.is_english
@@ -107,6 +117,10 @@ class Reading:
 Sources = Mapping[str, Sequence[Reading]]
 
 
+def all_readings(sources: Sources) -> list[Reading]:
+    return list(chain.from_iterable(sources.values()))
+
+
 def read(thread: Thread, corpus: Corpus, toolkit: Toolkit, language: str = "") -> Reading:
     texts, passages = curate(thread), passages_of(thread)
     sample = chain((passage.text for passage in passages), texts)
@@ -120,5 +134,5 @@ def read_together(threads: Iterable[Thread], toolkit: Toolkit, language: str = "
     readings = [read(thread, corpus, toolkit, language) for thread in threads]
     # Copies, so that a large file's words and terms are not all held at once.
     for reading in map(replace, readings):
-        corpus.add(reading.key, reading.term_counts(), set(reading.fingerprints) - {""})
+        corpus.add(reading.key, reading.term_counts(), reading.distinct_fingerprints)
     return readings

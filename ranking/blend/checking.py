@@ -9,8 +9,7 @@ from ranking.evaluation.cross_validation import by_fold
 from ranking.evaluation.metrics import auc
 from ranking.judgments import merits
 from ranking.rankers import longest
-from ranking.reading import Sources
-from ranking.splits import SHORT_KEY
+from ranking.reading import Sources, all_readings
 
 
 def compare_on_held_out(sources: Sources) -> dict[str, float]:
@@ -19,11 +18,11 @@ def compare_on_held_out(sources: Sources) -> dict[str, float]:
         model, unseen = next(by_fold(sources, fit_blend))
     except UserError:
         return {"articles_checked": 0}
-    readings = [reading for readings in unseen.values() for reading in readings]
+    readings = all_readings(unseen)
     rankers = {"trained": model.score, "longest": longest.score}
     in_use = readings[0].toolkit.coefficients(Blend)
     # A model that was trained on these articles would win unfairly.
-    if {reading.key[:SHORT_KEY] for reading in readings}.isdisjoint(in_use.trained_on):
+    if {reading.short_key for reading in readings}.isdisjoint(in_use.trained_on):
         rankers["before"] = in_use.score
     rows = []
     for reading in readings:

@@ -11,8 +11,7 @@ from ranking.blend.topic import fit_topic
 from ranking.judgments import merits, trait_share
 from ranking.linear import Linear, Signals
 from ranking.logistic import Prior, Targets, fit_logistic
-from ranking.reading import Reading, Sources
-from ranking.splits import SHORT_KEY
+from ranking.reading import Reading, Sources, all_readings
 
 LEAST_EXAMPLES = 20
 SUBSTANCE = ("evidence", "personal_story", "solution")
@@ -53,17 +52,13 @@ def fit_blend(sources: Sources, without: Collection[str] = ()) -> Blend:
     return Blend(
         full=_fit_variant(english, without, with_encoder=True) if enough_english else None,
         plain=_fit_variant(sources, without, with_encoder=False),
-        trained_on=sorted({r.key[:SHORT_KEY] for readings in sources.values() for r in readings}),
+        trained_on=sorted({reading.short_key for reading in all_readings(sources)}),
     )
 
 
 def _count_judged(sources: Sources) -> tuple[int, int]:
     verdicts = [
-        merit.good
-        for readings in sources.values()
-        for reading in readings
-        for merit in merits(reading.thread)
-        if merit
+        merit.good for reading in all_readings(sources) for merit in merits(reading.thread) if merit
     ]
     return sum(verdicts), len(verdicts) - sum(verdicts)
 
@@ -93,8 +88,7 @@ def _fit_variant(sources: Sources, without: Collection[str], *, with_encoder: bo
         priors,
     )
 
-    everything = [reading for readings in sources.values() for reading in readings]
-    topic = fit_topic(everything, without, with_encoder=with_encoder)
+    topic = fit_topic(all_readings(sources), without, with_encoder=with_encoder)
     variant = Variant(traits=traits, merit=merit, topic=topic, floor=0.0)
     values = np.concatenate(
         [variant.score(s, topic_context(r)).values for r, s in zip(readings, signals, strict=True)]

@@ -13,7 +13,7 @@ from ranking.reading import Reading
 CLOSENESS = ("dlm", "tfidf", "overlap", "vocabulary", "clm", "passage", "discussion")
 # A long text comes close to anything by chance, so the model must know the length too.
 PRIORS = dict.fromkeys(CLOSENESS, Prior(0.3, never_negative=True)) | {"log_length": Prior(0.5)}
-# Short comments are never suggested, and many are off topic, so they would only confuse it.
+# Short comments are seldom suggested, and many are off topic, so they would only confuse it.
 LEAST_WORDS = 40
 COMMENTS_PER_INTRUDER = 5
 MOST_INTRUDERS = 40

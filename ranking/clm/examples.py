@@ -8,7 +8,7 @@ from typing import Literal
 
 from ranking.judgments import editors_picks
 from ranking.rankers import tfidf
-from ranking.reading import Reading, Sources
+from ranking.reading import Reading, Sources, all_readings
 from ranking.text.segments import HEADLINE
 from ranking.text.tfidf import tfidf_cosines
 
@@ -88,7 +88,7 @@ def build_examples(
     """Examples by source, without the sources that yield none."""
     rng = random.Random(seed)
     source_of = {reading.key: name for name, readings in sources.items() for reading in readings}
-    everything = [reading for readings in sources.values() for reading in readings]
+    everything = all_readings(sources)
     examples: dict[str, list[Example]] = {}
     for strategy in strategies:
         for example in STRATEGIES[strategy](everything, rng):

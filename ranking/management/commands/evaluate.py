@@ -7,7 +7,7 @@ from core.errors import UserError
 from core.output import add_format_argument, counted, print_json, progress_bar, tell
 from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
-from ranking.assessment import language_note
+from ranking.assessment import language_notes
 from ranking.blend.model import Blend
 from ranking.blend.signals import topic_context
 from ranking.clm.serving import trained_card
@@ -18,7 +18,6 @@ from ranking.installed import installed_toolkit
 from ranking.intruders import Intruders
 from ranking.rankers.registry import NEED_TORCH, RANKERS
 from ranking.reading import Reading, read_together
-from ranking.splits import SHORT_KEY
 from ranking.toolkit import Toolkit
 
 
@@ -61,7 +60,7 @@ class Command(FileCommand):
         truth = find_truth([r.thread for r in readings], options["truth"], options["cut"])
         if truth:
             tell(f'Comments count as positive where "{truth.field}" is at least {truth.cut:g}.')
-        for note in sorted({language_note(reading) for reading in readings} - {""}):
+        for note in language_notes(readings):
             tell(note)
         _warn_of_training_articles(readings, names, toolkit)
 
@@ -97,7 +96,7 @@ class Command(FileCommand):
 
 
 def _warn_of_training_articles(readings: list[Reading], names: list[str], toolkit: Toolkit) -> None:
-    keys = {reading.key[:SHORT_KEY] for reading in readings}
+    keys = {reading.short_key for reading in readings}
     models = {"blend": toolkit.coefficients(Blend), "clm": trained_card(toolkit.trained)}
     for name, model in models.items():
         if name in names and model and (seen := keys.intersection(model.trained_on)):

@@ -14,7 +14,7 @@ from core.output import (
 )
 from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
-from ranking.assessment import Assessment, assess, language_note
+from ranking.assessment import Assessment, assess, language_notes
 from ranking.encoder.base import EncoderUnavailable, base_encoder
 from ranking.encoder.vectors import MemoryVectors
 from ranking.installed import installed_toolkit
@@ -39,7 +39,7 @@ class Command(FileCommand):
         toolkit = installed_toolkit()
         threads = ThreadFiles([file])
         readings = read_together(threads, toolkit, language)
-        for note in sorted({language_note(reading) for reading in readings} - {""}):
+        for note in language_notes(readings):
             tell(note)
         try:
             if any(reading.uses_encoder for reading in readings):
