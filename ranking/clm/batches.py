@@ -30,7 +30,7 @@ def even_epoch(
     """As many examples as there are, an equal share from each source, shuffled.
 
     A source too small to fill its share within `most_repeats` leaves the rest to the others:
-    repeated more, its few articles are learned by heart, and the model gets worse.
+    repeated more, its few articles are learned by heart, and training gains nothing.
     """
     epoch: list[Example] = []
     total = sum(map(len, examples.values()))
