@@ -18,6 +18,7 @@ class Job(models.Model):
     request = models.UUIDField(help_text="Changes each time the work is asked for.")
     due_at = models.DateTimeField(null=True, help_text="Null once set aside.")
     queued_at = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
     attempts = models.PositiveIntegerField(default=0)

@@ -42,6 +42,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
+def print_totals(totals: Mapping[str, int], output_format: str) -> None:
+    if output_format == "json":
+        print_json(totals)
+    else:
+        header = [name.replace("_", " ") for name in totals]
+        print_table(header, [[f"{total:,}" for total in totals.values()]])
+
+
 def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 

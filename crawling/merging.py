@@ -1,4 +1,7 @@
-"""What a file may change in a stored article or comment. Nothing here touches the database."""
+"""What new input may change in a stored article or comment. Nothing here touches the database.
+
+A crawl sees the site as it is now, so it has the last word. A file may be any age.
+"""
 
 from typing import Any
 
@@ -7,16 +10,25 @@ from crawling import models, privacy, threads
 from crawling.threads import Status
 
 Changes = dict[str, Any]
+# A live blog changes at every reading.
+MOST_REPLACED_TEXTS = 200
 
 
-def article_changes(stored: models.Article, thread: threads.Thread) -> Changes:
-    wanted: Changes = {"published": thread.published, "keywords": list(thread.keywords)}
+def article_changes(stored: models.Article, thread: threads.Thread, *, crawled: bool) -> Changes:
+    wanted: Changes = {
+        "authors": list(thread.authors),
+        "published": thread.published,
+        "keywords": list(thread.keywords),
+    }
     replaced = list(stored.replaced_texts)
     for field in ("title", "text"):
         old, new = getattr(stored, field), getattr(thread, field)
-        if new and new != old and digest(new) not in stored.replaced_texts:
+        # What a paywall leaves of a story must not replace the whole of it.
+        is_stub = field == "text" and crawled and len(new) < len(old) / 2
+        is_kept = is_stub or (field == "text" and stored.text_pasted)
+        if new and new != old and not is_kept and (crawled or digest(new) not in replaced):
             wanted[field] = new
-            replaced += [digest(old)] if old else []
+            replaced = [*replaced, *([digest(old)] if old else [])][-MOST_REPLACED_TEXTS:]
     return _differences(stored, wanted | {"replaced_texts": replaced})
 
 
@@ -42,13 +54,14 @@ def comment_fields(source: models.Source, comment: threads.Comment) -> Changes:
 
 
 def comment_changes(
-    source: models.Source, stored: models.Comment, comment: threads.Comment
+    source: models.Source, stored: models.Comment, comment: threads.Comment, platform: str
 ) -> Changes:
-    if stored.status == Status.REMOVED:
+    """`platform` is blank for a file."""
+    if stored.status == Status.REMOVED and not platform:
         return {}
-    wanted = comment_fields(source, comment)
+    wanted = comment_fields(source, comment) | {"platform": platform}
     labelling = {field: wanted.pop(field) for field in ("label", "labels", "labelled_text")}
-    if _is_outdated(comment, stored):
+    if not platform and _is_outdated(comment, stored):
         wanted = {"status": Status.REMOVED.value} if comment.status == Status.REMOVED else {}
     elif comment.text and stored.text and comment.text != stored.text:
         wanted["replaced_texts"] = [*(stored.replaced_texts or ()), digest(stored.text)]
@@ -61,6 +74,8 @@ def comment_changes(
 def _is_outdated(comment: threads.Comment, stored: models.Comment) -> bool:
     if comment.edited and comment.edited != stored.edited:
         return stored.edited is not None and comment.edited < stored.edited
+    if stored.platform:
+        return True
     if comment.text in ("", stored.text):
         return False
     if stored.edited and not comment.edited:

@@ -2,3 +2,10 @@ from django.dispatch import Signal
 
 # Sent with `article_ids`, inside the transaction that changed those articles or their comments.
 threads_changed = Signal()
+
+# Sent before an article is folded into another, with `kept`, `dropped`, and `twins`: the kept
+# article's comment id for each id of a comment that both have.
+articles_merging = Signal()
+
+# Sent with `source` when an admin has saved it.
+source_changed = Signal()

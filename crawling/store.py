@@ -1,6 +1,6 @@
 """The one place where threads are written to the database, and read back."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -19,38 +19,68 @@ class Stored:
     changed_comments: int
 
 
-@transaction.atomic
-def store_thread(thread: threads.Thread, source: models.Source) -> Stored:
-    """Safe to repeat. An article that is already stored stays with its first source."""
-    article, is_new = models.Article.objects.select_for_update().get_or_create(
-        key=article_key(thread.url), defaults={"source": source, "url": thread.url}
+@dataclass(frozen=True)
+class Crawled:
+    """Says that a thread comes straight from its site."""
+
+    platform: str = ""
+    gone: Collection[str] = ()
+
+
+def article_at(url: str) -> models.Article | None:
+    key = article_key(url)
+    return (
+        models.Article.objects.filter(key=key).first()
+        or models.Article.objects.filter(aliases=key).first()
     )
-    if article.source_id != source.pk:
-        source = article.source
+
+
+@transaction.atomic
+def store_thread(
+    thread: threads.Thread, source: models.Source, crawled: Crawled | None = None
+) -> Stored:
+    """Safe to repeat. An article that is already stored stays with its first source."""
+    key = article_key(thread.url)
+    key = models.Alias.objects.filter(pk=key).values_list("article__key", flat=True).first() or key
+    article, is_new = models.Article.objects.select_for_update().get_or_create(
+        key=key, defaults={"source": source, "url": thread.url}
+    )
+    # Read afresh, in case it has just been made watch only.
+    source = article.source = models.Source.objects.get(pk=article.source_id)
+    platform = crawled.platform if crawled else ""
 
     comments = {} if is_new else {comment.key: comment for comment in article.comments.all()}
-    new, changed = [], 0
+    new, edits = [], {}
     for comment in thread.comments:
         if (row := comments.get(comment.id)) is None:
-            row = models.Comment(article=article, **merging.comment_fields(source, comment))
-            comments[comment.id] = row
-            new.append(row)
-        elif changes := merging.comment_changes(source, row, comment):
-            models.Comment.objects.filter(pk=row.pk).update(**changes)
-            row.status = changes.get("status", row.status)
-            changed += 1
+            fields = merging.comment_fields(source, comment)
+            new.append(models.Comment(article=article, platform=platform, **fields))
+        elif changes := merging.comment_changes(source, row, comment, platform):
+            edits[row] = changes
+    for gone in crawled.gone if crawled else ():
+        if gone in comments and comments[gone].status != Status.REMOVED:
+            edits[comments[gone]] = {"status": Status.REMOVED.value}
+    for row, changes in edits.items():
+        models.Comment.objects.filter(pk=row.pk).update(**changes)
+        row.status = changes.get("status", row.status)
     models.Comment.objects.bulk_create(new, batch_size=1000)
 
-    changes = merging.article_changes(article, thread)
-    if is_new or new or changed or changes:
+    changes = merging.article_changes(article, thread, crawled=crawled is not None)
+    if is_new or new or edits or changes:
         for field, value in changes.items():
             setattr(article, field, value)
-        article.visible_comments = sum(row.status == Status.VISIBLE for row in comments.values())
+        rows = [*comments.values(), *new]
+        article.visible_comments = sum(row.status == Status.VISIBLE for row in rows)
         article.dated = article.published or article.dated
-        article.revision += 1
-        article.save()
-        threads_changed.send(models.Article, article_ids=[article.pk])
-    return Stored(article, is_new, len(new), changed)
+        save_change(article)
+    return Stored(article, is_new, len(new), len(edits))
+
+
+def save_change(article: models.Article) -> None:
+    """Call this in the transaction that locked the article."""
+    article.revision += 1
+    article.save()
+    threads_changed.send(models.Article, article_ids=[article.pk])
 
 
 def load_thread(article: models.Article) -> tuple[threads.Thread, dict[str, int]]:
@@ -69,6 +99,7 @@ def load_thread(article: models.Article) -> tuple[threads.Thread, dict[str, int]
             "url": article.url,
             "title": article.title,
             "text": article.text,
+            "authors": article.authors,
             "published": article.published,
             "keywords": article.keywords,
             "comments": comments,

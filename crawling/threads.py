@@ -17,10 +17,9 @@ from pydantic import (
     model_validator,
 )
 
-from crawling.addresses import normalise
+from crawling.addresses import MAX_URL_LENGTH, normalise
 
 MAX_KEY_LENGTH = 255
-MAX_URL_LENGTH = 2_000
 MAX_COMMENT_LENGTH = 100_000
 MAX_ARTICLE_LENGTH = 2_000_000
 MAX_VOTES = 2**31 - 1
@@ -118,6 +117,13 @@ class Comment(BaseModel):
     def _status_in_any_case(cls, status: Any) -> Any:
         return str(status or Status.VISIBLE).strip().lower()
 
+    @classmethod
+    def fetched(cls, **fields: Any) -> Self:
+        """From a platform, where one outsize comment must not cost the whole thread."""
+        limits = {"text": MAX_COMMENT_LENGTH, "name": MAX_KEY_LENGTH, "author": MAX_KEY_LENGTH}
+        cut = {f: fields[f][:n] for f, n in limits.items() if isinstance(fields.get(f), str)}
+        return cls.model_validate(fields | cut)
+
     @property
     def is_visible(self) -> bool:
         return self.status == Status.VISIBLE
@@ -139,11 +145,12 @@ class Thread(BaseModel):
     ]
     title: Annotated[str, Field(max_length=MAX_COMMENT_LENGTH), BeforeValidator(_text)] = ""
     text: Annotated[str, Field(max_length=MAX_ARTICLE_LENGTH), BeforeValidator(_text)] = ""
+    authors: tuple[Text, ...] = ()
     published: Time = None
     keywords: tuple[Text, ...] = ()
     comments: tuple[Comment, ...] = ()
 
-    @field_validator("keywords", "comments", mode="before")
+    @field_validator("authors", "keywords", "comments", mode="before")
     @classmethod
     def _null_is_empty(cls, items: Any) -> Any:
         return () if items is None else items

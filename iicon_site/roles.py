@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group, Permission, User
 from django.db import transaction
 
 ROLES = {
-    "admin": ("picks.use_desk",),
+    "admin": ("picks.use_desk", "crawling.manage_sources"),
     "editor": ("picks.use_desk",),
     "annotator": (),
 }

@@ -1,4 +1,4 @@
-"""The web server, a worker and the scheduler, as one thing to start and stop."""
+"""The web server, the workers and the scheduler, as one thing to start and stop."""
 
 import os
 import socket
@@ -15,6 +15,8 @@ from iicon_site.supervisor import GRACE_SECONDS, supervise
 from ranking.rankers.registry import ranker_named
 
 WEB_THREADS = 8
+# A second crawler keeps the other sources going while one site stalls.
+WORKERS = {"scoring": 1, "crawling": 2}
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -66,7 +68,11 @@ def run(listener: socket.socket) -> None:
     ]
     commands = {
         "web server": web,
-        "worker": [*python, "iicon_site", "worker"],
+        **{
+            f"{queue} worker {number + 1}": [*python, "iicon_site", "worker", "--queue", queue]
+            for queue, workers in WORKERS.items()
+            for number in range(workers)
+        },
         "scheduler": [*python, "iicon_site", "scheduler"],
     }
     supervise(commands, inherited_files=[listener.fileno()])

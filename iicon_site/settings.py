@@ -17,6 +17,7 @@ DATABASE_URL = os.environ.get("DATABASE_URL")
 REDIS_URL = os.environ.get("REDIS_URL")
 IICON_URL = os.environ.get("IICON_URL", "").rstrip("/")
 IICON_RANKER = os.environ.get("IICON_RANKER") or "blend"
+IICON_FETCH_ALLOW = os.environ.get("IICON_FETCH_ALLOW", "").lower().replace(",", " ").split()
 IICON_HOME = home_folder()
 IICON_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 IICON_MODELS = IICON_HOME / "models"
@@ -82,7 +83,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs
 
-JOB_QUEUES = ["scoring"]
+JOB_QUEUES = ["scoring", "crawling"]
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_rq.RQBackend" if REDIS_URL else "django_tasks_db.DatabaseBackend",
@@ -105,6 +106,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "django_tasks",
     "django_tasks_db",
@@ -119,6 +121,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "iicon_site.middleware.refuse_large_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -146,6 +149,8 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "iicon_site.forms.Renderer"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
 STATICFILES_DIRS = [CHECKOUT / "static"] if IN_CHECKOUT else []
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
@@ -163,5 +168,12 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {app: {"level": "INFO"} for app in ("core", "crawling", "ranking", "iicon_site")},
+    "loggers": {
+        **{app: {"level": "INFO"} for app in ("core", "crawling", "ranking", "iicon_site")},
+        # urllib3 logs whole addresses, which may hold a key. The others remark on every odd page.
+        **{
+            library: {"level": "CRITICAL"}
+            for library in ("urllib3", "trafilatura", "htmldate", "courlan", "bs4")
+        },
+    },
 }

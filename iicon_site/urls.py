@@ -8,5 +8,6 @@ urlpatterns = [
     path("healthz", views.health),
     path("login/", LoginView.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("sources/", include("crawling.sources.urls")),
     path("desk/", include("picks.urls")),
 ]

@@ -1,11 +1,15 @@
 """Every change that an editor can make."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.dispatch import receiver
 from django.utils import timezone
 
 from core.hashing import digest
-from crawling.models import Comment
+from crawling.models import Article, Comment
+from crawling.signals import articles_merging
 from crawling.threads import Status
 from picks.models import Decision, Reason, Verdict
 from ranking.models import Score, Scoring
@@ -48,3 +52,15 @@ def give_reason(decision: Decision, reason: Reason) -> None:
     dismissal = Decision.objects.standing().filter(pk=decision.pk, verdict=Verdict.DISMISSED)
     if not dismissal.update(reason=reason):
         raise Refused("That dismissal has been undone.")
+
+
+@receiver(articles_merging)
+def _move_decisions(kept: Article, dropped: Article, twins: dict[int, int], **kwargs: Any) -> None:
+    """Where both copies of a comment were decided, the kept article's decision stands."""
+    for decision in Decision.objects.filter(article=dropped):
+        decision.article = kept
+        decision.comment_id = twins.get(decision.comment_id, decision.comment_id)
+        rivals = Decision.objects.standing().filter(article=kept, comment=decision.comment_id)
+        if rivals.exists():
+            decision.undone_at = decision.undone_at or timezone.now()
+        decision.save()

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from picks import views
+from picks import text_views, views
 from picks.models import Verdict
 
 urlpatterns = [
@@ -20,6 +20,10 @@ urlpatterns = [
         {"verdict": Verdict.DISMISSED},
         name="dismiss",
     ),
+    path("missing-texts/", text_views.missing_texts, name="missing-texts"),
+    path("missing-texts/fetch/", text_views.fetch_texts, name="fetch-texts"),
+    path("<int:article_id>/text/fetch/", text_views.fetch_texts, name="fetch-text"),
+    path("<int:article_id>/text/", text_views.paste, name="paste-text"),
     path("decisions/<int:decision_id>/undo/", views.undo, name="undo"),
     path("decisions/<int:decision_id>/reason/", views.give_reason, name="give-reason"),
 ]

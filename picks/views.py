@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from crawling.crawler.texts import without_text
 from crawling.models import Article, Comment
 from crawling.paragraphs import paragraphs_of
 from picks import decisions, queries
@@ -33,7 +34,8 @@ for_editors = permission_required("picks.use_desk", raise_exception=True)
 @for_editors
 def article_list(request: HttpRequest) -> HttpResponse:
     page = Paginator(queries.articles_with_counts(), PAGE_LENGTH).get_page(request.GET.get("page"))
-    return render(request, "picks/articles.html", {"page": page, "most": SHORTLIST_LENGTH})
+    context = {"page": page, "most": SHORTLIST_LENGTH, "without_text": without_text().count()}
+    return render(request, "picks/articles.html", context)
 
 
 @require_safe

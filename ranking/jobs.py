@@ -1,6 +1,7 @@
 """Keeps every stored thread's scores up to date."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import timedelta
@@ -13,7 +14,7 @@ from django.dispatch import receiver
 from core.batches import in_batches
 from core.jobs.kinds import Postponed, job
 from crawling.models import Article
-from crawling.signals import threads_changed
+from crawling.signals import articles_merging, threads_changed
 from crawling.store import load_thread
 from ranking.assessment import Assessment, assess, language_note
 from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
@@ -80,6 +81,11 @@ def _score_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
     score_thread.mark_due(article_ids)
 
 
+@receiver(articles_merging)
+def _uncount_dropped_article(dropped: Article, **kwargs: Any) -> None:
+    StoredCorpus().count(dropped, Counter())
+
+
 def _has_encoder() -> bool:
     # After one failure, the threads behind it do not each wait for the network.
     if not is_downloaded(settings.IICON_CACHE) and refresh_scores.is_postponed():
@@ -115,7 +121,8 @@ def _score_rows(
 
 @transaction.atomic
 def _save(scoring: Scoring, rows: list[Score]) -> None:
-    Article.objects.select_for_update().only("pk").get(pk=scoring.pk)
+    if not Article.objects.select_for_update().only("pk").filter(pk=scoring.pk).first():
+        return
     # A worker that lost its lease may finish after the one that took over.
     if Scoring.objects.filter(pk=scoring.pk, revision__gt=scoring.revision).exists():
         return

@@ -2,9 +2,11 @@ import json
 
 import pytest
 from django.conf import settings as django_settings
+from django.contrib.auth.models import User
 
 from crawling.formats.files import ThreadFiles
 from crawling.models import Source
+from iicon_site.roles import save_user
 from iicon_site.sample import sample_threads
 from ranking.encoder.base import EncoderUnavailable, base_encoder
 from ranking.encoder.vectors import MemoryVectors
@@ -13,7 +15,12 @@ from tests.support.installation import Installation
 from tests.support.needs import missing, shared_file
 from tests.support.servers import postgresql_server, redis_server
 
-pytest_plugins = ["tests.support.browser", "tests.support.checkpoints"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.checkpoints",
+    "tests.support.site",
+    "tests.support.wordpress",
+]
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +60,17 @@ def picked_sample(sample):
         return comment.model_copy(update={"pick": comment.up > 20 and len(comment.text) > 300})
 
     return [thread.with_comments(map(judged, thread.comments)) for thread in sample]
+
+
+@pytest.fixture
+def log_in(db, client):
+    def as_role(role, name=None):
+        user = User(username=name or role)
+        save_user(user, role, "unused")
+        client.force_login(user)
+        return user
+
+    return as_role
 
 
 @pytest.fixture

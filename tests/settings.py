@@ -15,4 +15,5 @@ from iicon_site.settings import *  # noqa: E402, F403
 
 # A file, since threads cannot share SQLite's in-memory database as they do the real one.
 DATABASES["default"]["TEST"] = {"NAME": IICON_HOME / "tests.sqlite3"}  # noqa: F405
+IICON_FETCH_ALLOW = ["127.0.0.1"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

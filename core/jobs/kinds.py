@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from django.utils import timezone
 
 from core.models import Job
 
-Work = Callable[[int], None]
+# Work that recurs returns when it is next due.
+Work = Callable[[int], datetime | None]
+OVERDUE_AFTER = timedelta(seconds=15)
 
 
 class Postponed(Exception):
@@ -40,6 +42,16 @@ class JobKind:
 
     def is_postponed(self) -> bool:
         return Job.objects.filter(kind=self.name, due_at__gt=timezone.now()).exists()
+
+    def lacks_a_worker(self, target: int) -> bool:
+        """True if the job is well overdue and nobody is working on its queue."""
+        now = timezone.now()
+        kinds = [kind.name for kind in KINDS.values() if kind.queue == self.queue]
+        overdue = Job.objects.filter(kind=self.name, target=target, due_at__lt=now - OVERDUE_AFTER)
+        at_work = Job.objects.filter(kind__in=kinds, leased_until__gt=now)
+        # Workers that are merely behind hold a lease nearly, but not quite, all the time.
+        recent = Job.objects.filter(kind__in=kinds, started_at__gt=now - OVERDUE_AFTER)
+        return overdue.exists() and not (at_work | recent).exists()
 
     def is_set_aside(self, target: int) -> bool:
         return Job.objects.filter(kind=self.name, target=target, due_at=None).exists()

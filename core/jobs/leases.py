@@ -11,6 +11,7 @@ from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from core.jobs.kinds import JobKind
 from core.models import Job
 
 logger = logging.getLogger(__name__)
@@ -30,10 +31,18 @@ def claim(job_id: int) -> Job | None:
         lease=lease,
         leased_until=timezone.now() + LEASE,
         queued_at=None,
+        started_at=timezone.now(),
         # Counted now, since a job that kills its worker cannot count itself later.
         attempts=F("attempts") + 1,
     )
     return Job.objects.filter(pk=job_id, lease=lease).first()
+
+
+def take_over(kind: JobKind, target: int) -> Job | None:
+    """For a command that does a job itself, due or not, and keeps the workers off meanwhile."""
+    kind.mark_due([target])
+    job = Job.objects.filter(kind=kind.name, target=target).first()
+    return claim(job.pk) if job else None
 
 
 def held(job: Job) -> QuerySet[Job]:

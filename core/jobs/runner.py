@@ -33,7 +33,7 @@ def _attempt(job: Job) -> None:
         this_request.update(due_at=None, error=job.error or "Its worker stopped each time.")
         return
     try:
-        KINDS[job.kind].work(job.target)
+        again_at = KINDS[job.kind].work(job.target)
     except Postponed as postponed:
         due_at = timezone.now() + postponed.delay
         this_request.update(due_at=due_at, attempts=0, error=str(postponed))
@@ -44,4 +44,7 @@ def _attempt(job: Job) -> None:
             due_at=retry_at if job.attempts < MAX_ATTEMPTS else None, error=repr(error)
         )
     else:
-        this_request.delete()
+        if again_at:
+            this_request.update(due_at=again_at, attempts=0, error="")
+        else:
+            this_request.delete()

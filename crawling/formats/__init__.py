@@ -1,1 +1,1 @@
-"""File formats. Each reader yields a `Thread` for what it can read and a `BadLine` for the rest."""
+"""File formats, named in `files`. Each yields a `Thread`, or a `BadLine` if it cannot."""

@@ -108,6 +108,7 @@ def test_authors_are_pseudonyms_within_their_source(source):
 )
 def test_only_our_sources_keep_names_and_never_addresses(source, after, ours, name, kept):
     source.ours = ours
+    source.save()
     assert after({"name": name}).name == kept
 
 

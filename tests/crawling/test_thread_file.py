@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from core.errors import UserError
-from crawling.formats import thread_file
+from crawling.formats import reading, thread_file
 from crawling.formats.files import ThreadFiles
+from crawling.formats.reading import Input
 from tests.support.threads import URL
 
 TEXT = "Café “déjà vu” – 5 €"
@@ -17,7 +18,7 @@ def read(tmp_path):
         path = tmp_path / "in.jsonl"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         with path.open("rb") as stream:
-            return list(thread_file.read_threads(path, stream))
+            return list(thread_file.read(Input(path, stream)))
 
     return read
 
@@ -83,12 +84,12 @@ def test_characters_that_no_database_takes_are_replaced(read):
 def test_a_bad_line_is_named_with_its_cause_and_the_rest_are_read(read, bad, cause):
     first, problem, last = read(f"{line()}\n\n{bad}\n{line()}\n")
     assert first == last
-    assert problem.number == 3
+    assert problem.place == "line 3"
     assert cause in problem.cause
 
 
 def test_an_overlong_line_is_refused_and_the_next_is_read(read, monkeypatch):
-    monkeypatch.setattr(thread_file, "MAX_LINE_LENGTH", 200)
+    monkeypatch.setattr(reading, "MAX_LINE_LENGTH", 200)
     problem, good = read(f"{line(text='x' * 900)}\n{line()}")
     assert "longer than 200" in problem.cause
     assert good.comments[0].text == TEXT

@@ -20,7 +20,7 @@ PASSWORD = "a long enough pass phrase"
 class Installation:
     def __init__(self, home):
         self.home = home
-        self.env = {**os.environ, "IICON_HOME": str(home)}
+        self.env = {**os.environ, "IICON_HOME": str(home), "IICON_FETCH_ALLOW": "127.0.0.1"}
         self.server = None
         self._log = home.with_suffix(".log")
 
@@ -81,12 +81,21 @@ class Installation:
         return self._log.read_text()
 
     def count(self, rows):
+        return self.execute(f"SELECT COUNT(*) FROM {rows}")[0][0]
+
+    def expire_leases(self):
+        """Saves waiting half a minute for those of a killed process."""
+        for table in ("core_job", "crawling_host"):
+            self.execute(f"UPDATE {table} SET leased_until = '2000-01-01 00:00:00'")
+
+    def execute(self, statement):
         if url := self.env.get("DATABASE_URL"):
             database = psycopg.connect(url)
         else:
             database = sqlite3.connect(self.home / "iicon.sqlite3", timeout=60)
-        with closing(database):
-            return database.execute(f"SELECT COUNT(*) FROM {rows}").fetchone()[0]
+        with closing(database), database:
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def wait_for_jobs(self, seconds=300):
-        wait_until(lambda: not self.count("core_job"), seconds)
+        wait_until(lambda: not self.count("core_job WHERE kind != 'tend_source'"), seconds)

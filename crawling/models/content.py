@@ -1,25 +1,11 @@
-from uuid import uuid4
+"""Articles and comments."""
 
 from django.db import models
 from django.utils.timezone import now
 
-from crawling.threads import MAX_KEY_LENGTH, MAX_URL_LENGTH, Status
-
-
-class Source(models.Model):
-    name = models.CharField(max_length=MAX_KEY_LENGTH, unique=True)
-    ours = models.BooleanField(
-        default=False, help_text="Ours: names are kept. Otherwise it is watch only."
-    )
-    language = models.CharField(
-        max_length=8, blank=True, help_text="ISO 639-1. If blank, it is detected for each thread."
-    )
-    pseudonym_salt = models.UUIDField(
-        default=uuid4, editable=False, help_text="User 7 of one site is not user 7 of another."
-    )
-
-    def __str__(self) -> str:
-        return self.name
+from crawling.addresses import MAX_URL_LENGTH, is_placeholder
+from crawling.models.source import Source
+from crawling.threads import MAX_KEY_LENGTH, Status
 
 
 class Article(models.Model):
@@ -29,6 +15,10 @@ class Article(models.Model):
     title = models.TextField(blank=True)
     text = models.TextField(blank=True)
     replaced_texts = models.JSONField(default=list, help_text="Hashes of earlier titles and texts.")
+    text_pasted = models.BooleanField(default=False, help_text="Then no crawl replaces it.")
+    text_wanted = models.BooleanField(default=False, help_text="An editor asked for a fetch.")
+    text_problem = models.TextField(blank=True, help_text="Why that fetch failed.")
+    authors = models.JSONField(default=list)
     published = models.DateTimeField(null=True)
     keywords = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0, help_text="Rises when the thread changes.")
@@ -36,10 +26,27 @@ class Article(models.Model):
     visible_comments = models.PositiveIntegerField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["dated", "id"])]
+        indexes = [
+            models.Index(fields=["dated", "id"]),
+            models.Index(fields=["source"], condition=models.Q(text=""), name="without_text"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.url
+
+    @property
+    def has_address(self) -> bool:
+        return not is_placeholder(self.url)
+
+
+class Alias(models.Model):
+    """Another address of an article: an earlier one, or one that redirects to it."""
+
+    key = models.CharField(max_length=32, primary_key=True)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="aliases")
+
+    def __str__(self) -> str:
+        return f"alias of article {self.article_id}"
 
 
 class Comment(models.Model):
@@ -61,6 +68,7 @@ class Comment(models.Model):
     up = models.PositiveIntegerField(null=True)
     down = models.PositiveIntegerField(null=True)
     pick = models.BooleanField(null=True, help_text="Picked at the source.")
+    platform = models.CharField(max_length=20, blank=True, help_text="Where a crawl has seen it.")
     label = models.SmallIntegerField(null=True, help_text="As imported.")
     labels = models.JSONField(null=True, help_text="Each annotator's, as imported.")
     labelled_text = models.TextField(blank=True, help_text="The text that those labels judged.")

@@ -1,0 +1,1 @@
+"""Walks a site for articles, and keeps their threads fresh."""

@@ -1,0 +1,1 @@
+"""CSV and xlsx files with a comment a row."""

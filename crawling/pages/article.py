@@ -1,0 +1,73 @@
+"""An article's own words and facts, without its comments."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from datetime import UTC, datetime
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from crawling.pages.page import Page
+from crawling.threads import MAX_ARTICLE_LENGTH, MAX_KEY_LENGTH, Thread
+
+# trafilatura drops comment areas by their usual names. These may have any name.
+MARKED_COMMENTS = XPath(
+    "//*[contains(@itemtype, 'schema.org/Comment') or contains(@itemtype, '/UserComments')]"
+    "[not(.//h1)]"
+)
+MOST_KEYWORDS = 30
+
+
+def read_article(page: Page, url: str, comment_selector: str = "") -> Thread:
+    import trafilatura
+
+    tree = _without_comments(page.tree, comment_selector)
+    text = trafilatura.extract(tree, include_comments=False, favor_precision=True) or ""
+    facts = trafilatura.extract_metadata(tree, page.url or None, extensive=False)
+    title = (facts.title or "")[: 4 * MAX_KEY_LENGTH]
+    paragraphs = [line.strip() for line in text.splitlines() if line.strip()]
+    if paragraphs[:1] == [title]:
+        del paragraphs[0]
+    keywords = (word.strip() for tag in facts.tags or () for word in tag.split(","))
+    return Thread(
+        url=url,
+        title=title,
+        text="\n\n".join(paragraphs)[:MAX_ARTICLE_LENGTH],
+        authors=tuple(filter(None, (facts.author or "").split("; "))),
+        published=_published(page, facts.date),
+        keywords=tuple(dict.fromkeys(filter(None, keywords)))[:MOST_KEYWORDS],
+    )
+
+
+def _without_comments(tree: HtmlElement, selector: str) -> HtmlElement:
+    def comments_in(root: HtmlElement) -> list[HtmlElement]:
+        return [*MARKED_COMMENTS(root), *(_selected(root, selector) if selector else ())]
+
+    if comments_in(tree):
+        tree = deepcopy(tree)
+        for comment in comments_in(tree):
+            if comment.getparent() is not None:
+                comment.drop_tree()
+    return tree
+
+
+def _selected(tree: HtmlElement, selector: str) -> list[HtmlElement]:
+    return tree.cssselect(selector, translator="html")
+
+
+def _published(page: Page, day: str | None) -> datetime | None:
+    """trafilatura finds the day. The page's own markup often has the time too."""
+    for stated in filter(None, [*_stated_times(page), day]):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(stated.strip())
+            if 1900 < moment.year <= datetime.now(UTC).year + 1:
+                return moment
+    return None
+
+
+def _stated_times(page: Page) -> Iterator[str | None]:
+    yield page.meta.get("article:published_time")
+    for node in page.json_ld:
+        if "headline" in node:
+            yield str(node.get("datePublished", ""))

@@ -1,0 +1,1 @@
+"""Comment platforms: a file each, named in `registry`."""
