@@ -1,5 +1,6 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
+PAGES ?= ../shared/pages
 PORT ?= 8000
 BIN := .venv/bin
 # requirements.txt is used as constraints: it pins the versions, and the extras choose the packages.
@@ -33,6 +34,7 @@ lint: .venv/installed-all
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.quality $(DATA)
+	$(BIN)/python -m benchmarks.pages $(PAGES)
 
 refit: .venv/installed
 	$(BIN)/iicon train blend --output ranking/coefficients \

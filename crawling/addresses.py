@@ -1,6 +1,7 @@
 """Tidies URLs, and tells when two name the same article."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
 
 from core.hashing import digest
@@ -13,6 +14,7 @@ TRACKING_PARAMETER = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def site_of(url: str) -> str:
     """The host without `www.`, with any unusual port. ValueError unless it is a web address."""
     parts = urlsplit(url)
@@ -40,6 +42,7 @@ def normalise(url: str) -> str:
     return f"https://{site}{path}{'?' if query else ''}{query}{_route(parts.fragment)}"
 
 
+@lru_cache(maxsize=4096)
 def article_key(url: str) -> str:
     return digest(normalise(url))
 

@@ -23,7 +23,7 @@ def is_same_story(text: str, other: str) -> bool:
 @transaction.atomic
 def unite(url: str, other_urls: Iterable[str]) -> None:
     """Makes whatever is stored at these addresses one article, at `url`."""
-    urls = [url, *other_urls]
+    urls = {url, *other_urls}
     found = {article.pk for article in map(article_at, urls) if article}
     if not found:
         return

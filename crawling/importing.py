@@ -13,6 +13,7 @@ from crawling.sources.saving import save_source
 from crawling.store import article_at, store_thread
 from crawling.threads import MAX_KEY_LENGTH
 
+NO_ADDRESS = "Articles without an address"
 TOTALS = (
     "articles",
     "new_articles",
@@ -61,6 +62,7 @@ def source_of_site(site: str) -> Source | None:
 
 
 def _of(site: str) -> Source:
+    site = NO_ADDRESS if site.endswith(".invalid") else site
     return source_of_site(site) or _named(site[:MAX_KEY_LENGTH])
 
 

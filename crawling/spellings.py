@@ -13,6 +13,7 @@ CLOCK = re.compile(r",? ?(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?|", re.IGNORECASE)
 NUMBER = re.compile(r"\d+([.,]\d+)?")
 GROUPED = re.compile(r"\d{1,3}([,. '\u2019\xa0\u202f])\d{3}(\1\d{3})*(?=([.,]0{1,2})?$)")
 WHOLE = re.compile(r"\+?(\d+)([.,]0+)?")
+EXPONENT = re.compile(r"(\d)[.,]?(\d{0,14})E\+(\d\d?)", re.IGNORECASE)
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 YES = frozenset("1 1.0 true t yes y x \u2713 wahr ja vrai oui verdadero sí si".split())
 NO = frozenset("0 0.0 false f no n falsch nein faux non falso".split())
@@ -54,12 +55,22 @@ def time_in(spelling: str, order: DateOrder) -> datetime:
 
 def count_in(spelling: str) -> int:
     """A count is whole, so in 1.234 the point can only group thousands."""
+    if EXPONENT.fullmatch(spelling):
+        spelling = f"{float(spelling.replace(',', '.')):.2f}"
     if grouped := GROUPED.match(spelling):
         spelling = grouped[0].replace(grouped[1], "")
     whole = WHOLE.fullmatch(spelling[:30])
     if not whole or int(whole[1]) > MAX_VOTES:
         raise ValueError("is not a whole number from 0")
     return int(whole[1])
+
+
+def without_exponent(spelling: str) -> str:
+    """1.234E+03 is 1234. Where digits were lost, as in 1.2E+03, it is left as it is."""
+    match = EXPONENT.fullmatch(spelling)
+    if not match or len(match[2].rstrip("0")) > int(match[3]) or len(match[2]) < int(match[3]):
+        return spelling
+    return match[1] + match[2][: int(match[3])]
 
 
 def truth_in(spelling: str) -> bool:

@@ -63,12 +63,12 @@ def take_article(fetched: Fetched, source: Source, reader: Reader) -> Taken | No
     locator = platform.locate(page) if platform else None
 
     with transaction.atomic():
-        renamed = fetched.moved_for_good and article_at(thread.url) is None
+        renamed = fetched.came_through and fetched.moved_for_good and article_at(thread.url) is None
         own += [url for url in fetched.came_through if renamed or _may_be(url, thread, locator)]
         own += [url for url in claimed if _may_be(url, thread, None)]
         identity.unite(thread.url, own)
         stored = store_thread(thread, source, Crawled())
-        if stored.is_new:
+        if stored.is_new and len(own) > 1:
             identity.unite(thread.url, own)
         fields = {"url": page.url, "validators": dict(validators), "page_read_at": timezone.now()}
         watch, _ = Watch.objects.update_or_create(

@@ -126,6 +126,7 @@ class Crawler:
             if fetched.page:
                 # Also those beyond this crawl's depth, which a deeper one would not otherwise see.
                 urls = links_within(fetched.page, self._reader.site)
+                urls = [url for url in urls if not (taken and _continues(url, taken.page.url))]
                 frontier.add_links(self.source, urls, link.depth + 1)
             if taken:
                 frontier.mark_read(self.source, taken.addresses, link.depth, timezone.now())
@@ -136,6 +137,11 @@ class Crawler:
         platform = platform_for(self.source, self._reader)
         if taken and (platform is None or platform.reads_the_page):
             watching.refresh(taken.watch, platform, taken.page)
+
+
+def _continues(url: str, article_url: str) -> bool:
+    """True of an article's further pages of comments, its print view and the like."""
+    return url.startswith(tuple(article_url.rstrip("/") + mark for mark in "/?&"))
 
 
 def _kind_of(fetched: Fetched, taken: Taken | None) -> Link.Kind:

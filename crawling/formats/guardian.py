@@ -60,7 +60,7 @@ def _thread_in(file: Input, place: str, reply: Any) -> Item:
 
 def _comment(record: dict[str, Any], ancestor: int | None) -> Comment:
     status = {"visible": Status.VISIBLE, "blocked": Status.REMOVED}.get(
-        record["status"], Status.HELD
+        record["status"].strip().lower(), Status.HELD
     )
     profile = record.get("userProfile") or {}
     return Comment.fetched(

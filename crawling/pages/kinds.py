@@ -24,7 +24,9 @@ SERVICE_WORDS = frozenset(
 LISTING_QUERY = re.compile(r"(^|&)(author|cat|m|page|paged|q|s|tag)=")
 HOME_PATH = re.compile(r"/?([a-z]{2}([-_][a-z]{2})?/?)?((index|home|default)(\.\w+)?)?")
 DATE_ARCHIVE = re.compile(r"/(19|20)\d\d([/-](\d\d?|[a-z]{3})){0,2}/?$")
-DATED_OR_NUMBERED = re.compile(r"/(19|20)\d\d[/-]\w+[/-].|\d{5}|[?&](p|id)=\d")
+DATED_OR_NUMBERED = re.compile(
+    r"/(19|20)\d\d[/-]\w+[/-].|\d{5}|[?&](p|id)=\d|/(?=[a-z]*\d)\w{8,}\?"
+)
 FILE_ENDING = re.compile(r"\.[a-z]{3,5}$")
 # Blog engines say on the body element what they are showing.
 LISTING_BODY_CLASSES = frozenset(["archive", "blog", "home", "search-results"])
@@ -63,7 +65,7 @@ def _markup_weight(page: Page) -> float:
     body = page.tree.find("body")
     body_classes = set() if body is None else set(body.get("class", "").split())
     signs = [
-        (3, 1 <= in_json_ld <= 3),
+        (3.5, 1 <= in_json_ld <= 3),
         (1.5, 1 <= in_microdata <= 3),
         (-1.5, in_json_ld > 3 or in_microdata > 3),
         (1.5, page.meta.get("og:type", "").lower() == "article"),

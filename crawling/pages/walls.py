@@ -77,7 +77,8 @@ def is_built_by_script(page: Page) -> bool:
 def _shown_words(page: Page) -> list[str]:
     """Up to one more than MOST_WORDS."""
     words: list[str] = []
-    for element in page.tree.iterfind("body//*"):
+    body = page.tree.find("body")
+    for element in () if body is None else body.iter():
         own = "" if element.tag in ("script", "style", "noscript") else element.text or ""
         words += f"{own} {element.tail or ''}".split()
         if len(words) > MOST_WORDS:

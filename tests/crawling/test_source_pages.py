@@ -59,7 +59,7 @@ def test_pasting_an_address_previews_it_and_saves_nothing_until_the_admin_choose
     for part in (
         "The story of ferries",
         "Comment 0: 1 &lt; 2",
-        "Comments: WordPress",
+        "Platform: WordPress",
         "Language: en",
     ):
         assert part in shown.text

@@ -56,6 +56,7 @@ def test_rows_are_gathered_by_article(read):
         ),
         lambda text: text.replace(",1234", ',"1,234"').replace(",2,1,", ",2.0,1.0,"),
         lambda text: text.replace(",1234", ",1.234"),
+        lambda text: text.replace(",1234", ",1.23400E+03"),
         lambda text: text + text,
     ],
 )

@@ -24,7 +24,7 @@ def test_an_admin_adds_a_real_wordpress_through_the_form(iicon, page, wordpress,
     page.get_by_role("button", name="Look at the site").click()
     preview = page.locator("#preview")
     for shown in (
-        "Comments: WordPress",
+        "Platform: WordPress",
         "The story of ferries",
         "Comment 0 on the ferries & more.",
     ):

@@ -10,7 +10,7 @@ POLL_SECONDS = 0.2
 
 
 class Command(DatabaseCommand):
-    help = "Runs queued jobs. `serve` starts a worker for you."
+    help = "Runs queued jobs. `serve` starts workers for you."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

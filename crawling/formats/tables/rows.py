@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from core.hashing import digest
 from crawling.formats.reading import describe
 from crawling.markup import plain_text
-from crawling.spellings import NO, YES, DateOrder, count_in, time_in, truth_in
+from crawling.spellings import NO, YES, DateOrder, count_in, time_in, truth_in, without_exponent
 from crawling.threads import Comment, Status
 
 Cells = Mapping[str, str]
@@ -74,7 +74,7 @@ def whole(cell: str) -> str:
 
 
 def _key(cell: str) -> str:
-    if ROUNDED.fullmatch(cell):
+    if ROUNDED.fullmatch(cell := without_exponent(cell)):
         raise ValueError("was rounded by a spreadsheet; export it with that column as text")
     grouped = re.fullmatch(r"\d{1,3}([,. \xa0\u202f'])\d{3}(\1\d{3})*", whole(cell))
     return grouped[0].replace(grouped[1], "") if grouped else whole(cell)

@@ -30,7 +30,7 @@ def sheets_of(file: Input) -> Iterator[Sheet]:
         yield from _worksheets(file)
     elif start.startswith(OLD_OFFICE):
         raise UserError(f"{file.path} is an .xls file or has a password. Save it as .xlsx or CSV.")
-    elif file.head().startswith(("<", "%PDF")) or "\x00" in file.head()[:200]:
+    elif file.head().startswith(("<", "%PDF")) or "\x00" in file.head()[:12]:
         raise UserError(
             f"{file.path} is not a thread file, a WordPress or Disqus export, a reply of the "
             "Guardian's API, or a CSV or xlsx table. If it is UTF-16, it lacks a byte order mark."

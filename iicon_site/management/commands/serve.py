@@ -14,7 +14,7 @@ from iicon_site.roles import has_admin
 
 
 class Command(DatabaseCommand):
-    help = "Migrates the database, then runs the web server, a worker and the scheduler."
+    help = "Migrates the database, then runs the web server, the workers and the scheduler."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         server.add_address_arguments(parser)
