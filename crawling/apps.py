@@ -1,6 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class CrawlingConfig(AppConfig):
@@ -9,3 +10,4 @@ class CrawlingConfig(AppConfig):
     def ready(self) -> None:
         import_module("crawling.jobs")
         import_module("crawling.uploads")
+        post_migrate.connect(import_module("crawling.search").install_index, sender=self)

@@ -8,7 +8,7 @@ from crawling.addresses import article_key
 from crawling.curation.runs import words_of
 from crawling.models import Alias, Article, Comment
 from crawling.signals import articles_merging
-from crawling.store import article_at, save_change
+from crawling.store import article_id_at, save_change
 from crawling.threads import Status
 
 SHARED_BY_ONE_STORY = 0.4
@@ -24,7 +24,7 @@ def is_same_story(text: str, other: str) -> bool:
 def unite(url: str, other_urls: Iterable[str]) -> None:
     """Makes whatever is stored at these addresses one article, at `url`."""
     urls = {url, *other_urls}
-    found = {article.pk for article in map(article_at, urls) if article}
+    found = set(filter(None, map(article_id_at, urls)))
     if not found:
         return
     kept, *others = Article.objects.select_for_update().filter(pk__in=found).order_by("pk")

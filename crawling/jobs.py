@@ -30,7 +30,7 @@ def tend_source(source_id: int) -> datetime | None:
     if source is None:
         return None
     with Visitor(source.delay_seconds) as visitor:
-        return _for_a_slice(Crawler(source, visitor).step)
+        return for_a_slice(Crawler(source, visitor).step)
 
 
 @job(queue="crawling")
@@ -40,7 +40,7 @@ def fetch_texts(source_id: int) -> datetime | None:
 
     source = Source.objects.get(pk=source_id)
     with Visitor(source.delay_seconds) as visitor:
-        return _for_a_slice(partial(fetch_next_text, source, visitor))
+        return for_a_slice(partial(fetch_next_text, source, visitor))
 
 
 @transaction.atomic
@@ -49,7 +49,7 @@ def want_texts(articles: QuerySet[Article]) -> None:
     articles.update(text_wanted=True, text_problem="")
 
 
-def _for_a_slice(step: Callable[[], datetime | None]) -> datetime | None:
+def for_a_slice(step: Callable[[], datetime | None]) -> datetime | None:
     ends = time.monotonic() + SLICE_SECONDS
     while (again_at := step()) and time.monotonic() < ends:
         if (wait := (again_at - timezone.now()).total_seconds()) > LONGEST_SLEEP_SECONDS:

@@ -68,7 +68,8 @@ def comment_changes(
     # Labels fill gaps, and only among labels of the same text.
     if stored.labelled_text in ("", comment.text):
         wanted |= {f: value for f, value in labelling.items() if getattr(stored, f) in (None, "")}
-    return _differences(stored, wanted)
+    is_emptied = platform and comment.is_visible and stored.text and not comment.text
+    return _differences(stored, wanted) | ({"text": ""} if is_emptied else {})
 
 
 def _is_outdated(comment: threads.Comment, stored: models.Comment) -> bool:

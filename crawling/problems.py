@@ -1,6 +1,6 @@
 """Why a page or a thread could not be read, in words for an admin."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from core.errors import UserError
@@ -22,10 +22,18 @@ class Cause(StrEnum):
 
 
 class Problem(UserError):
-    def __init__(self, cause: Cause, message: str, *, may_pass: bool = False) -> None:
+    def __init__(
+        self,
+        cause: Cause,
+        message: str,
+        *,
+        may_pass: bool = False,
+        retry_after: timedelta | None = None,
+    ) -> None:
         super().__init__(message)
         self.cause = cause
         self.may_pass = may_pass
+        self.retry_after = retry_after
 
 
 class Wait(Problem):

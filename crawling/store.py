@@ -27,12 +27,16 @@ class Crawled:
     gone: Collection[str] = ()
 
 
-def article_at(url: str) -> models.Article | None:
+def article_id_at(url: str) -> int | None:
     key = article_key(url)
-    return (
-        models.Article.objects.filter(key=key).first()
-        or models.Article.objects.filter(aliases=key).first()
-    )
+    own = models.Article.objects.filter(key=key).values_list("pk", flat=True)
+    aliased = models.Alias.objects.filter(key=key).values_list("article_id", flat=True)
+    return next(iter(own.union(aliased)), None)
+
+
+def article_at(url: str) -> models.Article | None:
+    article_id = article_id_at(url)
+    return models.Article.objects.filter(pk=article_id).first() if article_id else None
 
 
 @transaction.atomic

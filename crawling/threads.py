@@ -61,6 +61,9 @@ def _web_address(url: str) -> str:
 
 Text = Annotated[str, BeforeValidator(_text)]
 Key = Annotated[str, Field(max_length=MAX_KEY_LENGTH), BeforeValidator(_key)]
+WebAddress = Annotated[
+    str, Field(max_length=MAX_URL_LENGTH), BeforeValidator(_key), AfterValidator(_web_address)
+]
 Time = Annotated[datetime | None, BeforeValidator(_time)]
 Votes = Annotated[int, Field(ge=0, le=MAX_VOTES)]
 Label = Annotated[int, Field(ge=-1, le=9)]
@@ -140,9 +143,7 @@ class Thread(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    url: Annotated[
-        str, Field(max_length=MAX_URL_LENGTH), BeforeValidator(_key), AfterValidator(_web_address)
-    ]
+    url: WebAddress
     title: Annotated[str, Field(max_length=MAX_COMMENT_LENGTH), BeforeValidator(_text)] = ""
     text: Annotated[str, Field(max_length=MAX_ARTICLE_LENGTH), BeforeValidator(_text)] = ""
     authors: tuple[Text, ...] = ()

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth import middleware
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django_htmx.http import HttpResponseClientRedirect
 
 from crawling.uploads import MAX_UPLOAD_BYTES, TOO_LARGE
@@ -18,7 +18,11 @@ def refuse_large_requests(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length[:18]) > MAX_UPLOAD_BYTES:
+        size = int(length[:18]) if length.isdecimal() else 0
+        if request.path.startswith("/api/") and size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            detail = "A request can be 20 MB at most. Send the comments in parts."
+            return JsonResponse({"detail": detail}, status=413)
+        if size > MAX_UPLOAD_BYTES:
             return HttpResponse(TOO_LARGE, "text/plain; charset=utf-8", status=413)
         return get_response(request)
 
@@ -26,6 +30,12 @@ def refuse_large_requests(get_response: View) -> View:
 
 
 class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, *details: Any) -> Any:
+        # Asked first, since reading the session adds "Vary: Cookie" and spoils a feed's caching.
+        if getattr(view_func, "login_required", True):
+            return super().process_view(request, view_func, *details)
+        return None
+
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         # htmx would follow a plain redirect and put the login page inside a comment's card.
         if page := request.headers.get("HX-Current-URL"):

@@ -24,9 +24,17 @@ def sync_roles(**kwargs: Any) -> None:
         group.permissions.set(known[name] for name in names)
 
 
-@transaction.atomic
 def save_user(user: User, role: str, password: str) -> None:
     user.set_password(password)
+    give_role(user, role)
+
+
+def role_of(user: User) -> str:
+    return next((group.name for group in user.groups.all()), "admin" if user.is_superuser else "")
+
+
+@transaction.atomic
+def give_role(user: User, role: str) -> None:
     user.is_superuser = role == "admin"
     user.save()
     user.groups.set([Group.objects.get(name=role)])

@@ -55,6 +55,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 
@@ -83,7 +84,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs
 
-JOB_QUEUES = ["scoring", "crawling"]
+JOB_QUEUES = ["scoring", "crawling", "delivery"]
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_rq.RQBackend" if REDIS_URL else "django_tasks_db.DatabaseBackend",
@@ -169,7 +170,9 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        **{app: {"level": "INFO"} for app in ("core", "crawling", "ranking", "iicon_site")},
+        **{
+            app: {"level": "INFO"} for app in ("core", "crawling", "ranking", "picks", "iicon_site")
+        },
         # urllib3 logs whole addresses, which may hold a key. The others remark on every odd page.
         **{
             library: {"level": "CRITICAL"}

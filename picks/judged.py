@@ -7,6 +7,7 @@ from crawling.models import Article, Source
 from crawling.store import load_thread
 from crawling.threads import Thread
 from picks.models import Decision, Reason, Verdict
+from ranking.models import Correction
 
 
 def judged_threads() -> dict[Source, list[Thread]]:
@@ -15,10 +16,16 @@ def judged_threads() -> dict[Source, list[Thread]]:
     for article in Article.objects.select_related("source").order_by("pk").iterator():
         labelled = article.comments.exclude(labelled_text="").values_list("key", "labelled_text")
         verdicts: dict[str, dict[str, Any]] = {key: {"text": text} for key, text in labelled}
-        for decision in (
-            Decision.objects.standing().filter(article=article).select_related("comment")
-        ):
-            verdicts[decision.comment.key] = _as_fields(decision)
+        corrections = Correction.objects.filter(comment__article=article).order_by("pk")
+        for key, text, warning in corrections.values_list("comment__key", "text", "warning"):
+            # A cleared warning rules out both kinds. A set one says nothing of the other kind.
+            said = {warning: True} if warning else {"uncivil": False, "spam": False}
+            verdicts[key] = {"text": text, **said}
+        decided = article.decisions.standing().exclude(verdict=Verdict.LATER)
+        for decision in decided.select_related("comment"):
+            earlier = verdicts.get(decision.comment.key, {})
+            same_text = earlier if earlier.get("text") == decision.text else {}
+            verdicts[decision.comment.key] = same_text | _as_fields(decision)
         thread, _ = load_thread(article)
         comments = (c.model_copy(update=verdicts.get(c.id)) for c in thread.comments)
         by_source[article.source].append(thread.with_comments(comments))

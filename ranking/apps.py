@@ -8,3 +8,4 @@ class RankingConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("ranking.jobs")
+        import_module("ranking.orderings")

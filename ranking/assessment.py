@@ -1,6 +1,6 @@
 """All that IICON has to say about one thread. The command line and the jobs both call this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ranking.reading import Reading
@@ -18,8 +18,13 @@ class Assessment:
     """By the comment's position in the thread, best first."""
 
 
-def assess(reading: Reading, ranker: Ranker, length: int = SHORTLIST_LENGTH) -> Assessment:
-    scores, screening = ranker(reading), screen(reading)
+def assess(
+    reading: Reading,
+    ranker: Ranker,
+    length: int = SHORTLIST_LENGTH,
+    warnings: Mapping[int, str] | None = None,
+) -> Assessment:
+    scores, screening = ranker(reading), screen(reading).corrected(warnings or {})
     allowed = reading.visible & ~screening.flagged & scores.good_enough
     paragraphs = nearest_paragraphs(reading, allowed)
     chosen = choose(reading, scores.values, allowed, paragraphs, length)

@@ -16,12 +16,14 @@ from core.jobs.kinds import Postponed, job
 from crawling.models import Article
 from crawling.signals import articles_merging, threads_changed
 from crawling.store import load_thread
+from crawling.threads import Thread
 from ranking.assessment import Assessment, assess, language_note
 from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
 from ranking.installed import installed_toolkit, live_model_name
-from ranking.models import Score, Scoring
+from ranking.models import Correction, Score, Scoring
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, ranker_named
 from ranking.reading import Reading, read
+from ranking.signals import thread_scored
 from ranking.stored import StoredCorpus, StoredVectors
 
 logger = logging.getLogger(__name__)
@@ -51,12 +53,16 @@ def score_thread(article_id: int) -> None:
     ranker = settings.IICON_RANKER
     if ranker in NEED_ENCODER and not toolkit.has_encoder:
         ranker = DEFAULT
-    assessment = assess(reading, ranker_named(ranker), SUGGESTIONS_KEPT)
+    warnings = _corrections(article, thread)
+    assessment = assess(reading, ranker_named(ranker), SUGGESTIONS_KEPT, warnings)
     note = language_note(reading) or ("" if toolkit.has_encoder else NO_ENCODER_NOTE)
-    _save(
-        Scoring(article=article, revision=article.revision, model=model, note=note),
-        _score_rows(article, reading, row_ids, assessment),
-    )
+    scoring = Scoring(article=article, revision=article.revision, model=model, note=note)
+    if (values := assessment.scores.values).size:
+        scoring.mean, scoring.spread = values.mean(), values.std() or 1
+    rows = _score_rows(article, reading, row_ids, assessment)
+    for at in warnings:
+        rows[at].is_corrected = True
+    _save(scoring, rows)
     _rescore_other_copies(reading)
     # A model that arrived while this ran would have passed over a thread with no scores yet.
     toolkit.has_encoder = is_downloaded(toolkit.cache)
@@ -82,8 +88,19 @@ def _score_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
 
 
 @receiver(articles_merging)
-def _uncount_dropped_article(dropped: Article, **kwargs: Any) -> None:
+def _let_go_of_dropped_article(dropped: Article, twins: dict[int, int], **kwargs: Any) -> None:
     StoredCorpus().count(dropped, Counter())
+    for correction in Correction.objects.filter(comment__article=dropped):
+        correction.comment_id = twins.get(correction.comment_id, correction.comment_id)
+        correction.save()
+
+
+def _corrections(article: Article, thread: Thread) -> dict[int, str]:
+    rows = Correction.objects.filter(comment__article=article).order_by("pk")
+    said = {row[:2]: row[2] for row in rows.values_list("comment__key", "text", "warning")}
+    return {
+        at: said[c.id, c.text] for at, c in enumerate(thread.comments) if (c.id, c.text) in said
+    }
 
 
 def _has_encoder() -> bool:
@@ -129,12 +146,15 @@ def _save(scoring: Scoring, rows: list[Score]) -> None:
     Score.objects.filter(article_id=scoring.pk).delete()
     Score.objects.bulk_create(rows, batch_size=1000)
     scoring.save()
+    thread_scored.send(Scoring, article_id=scoring.pk)
 
 
 def _rescore_other_copies(reading: Reading) -> None:
     """A pasted comment's first copy was scored before there was a second."""
     pasted = reading.corpus.posted_elsewhere(reading.distinct_fingerprints, reading.key)
-    unflagged = Score.objects.filter(pasted=False).values_list("article_id", flat=True)
+    unflagged = Score.objects.filter(pasted=False, is_corrected=False).values_list(
+        "article_id", flat=True
+    )
     score_thread.mark_due(
         {pk for batch in in_batches(pasted) for pk in unflagged.filter(fingerprint__in=batch)}
     )

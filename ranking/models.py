@@ -1,9 +1,11 @@
+from django.conf import settings
 from django.db import models
 
 from crawling.models import Article, Comment
 from ranking.screening import FLAGGED_FROM
 
 MAX_TERM_LENGTH = 64
+IS_FLAGGED = models.Q(uncivil__gte=FLAGGED_FROM) | models.Q(spam__gte=FLAGGED_FROM)
 
 
 class Vector(models.Model):
@@ -47,6 +49,8 @@ class Scoring(models.Model):
     revision = models.PositiveIntegerField(help_text="The article's, at the time.")
     model = models.CharField(max_length=100)
     note = models.TextField(blank=True, help_text="What the editor should know was left out.")
+    mean = models.FloatField(default=0)
+    spread = models.FloatField(default=1, help_text="The scores' standard deviation.")
 
     def __str__(self) -> str:
         return f"scoring of article {self.pk}"
@@ -59,6 +63,7 @@ class Score(models.Model):
     uncivil = models.FloatField()
     spam = models.FloatField()
     pasted = models.BooleanField()
+    is_corrected = models.BooleanField(default=False, help_text="An editor set its warnings.")
     fingerprint = models.CharField(max_length=32, blank=True, db_index=True)
     position = models.PositiveSmallIntegerField(null=True, help_text="Its turn to be suggested.")
     reasons = models.JSONField(null=True)
@@ -67,6 +72,7 @@ class Score(models.Model):
         indexes = [
             models.Index(fields=["article", "position"]),
             models.Index(fields=["article", "value"]),
+            models.Index(fields=["article"], condition=IS_FLAGGED, name="flagged"),
         ]
 
     def __str__(self) -> str:
@@ -74,9 +80,39 @@ class Score(models.Model):
 
     @property
     def warnings(self) -> list[str]:
+        how = "Marked as" if self.is_corrected else "May be"
         found = {
-            "May be uncivil": self.uncivil >= FLAGGED_FROM,
-            "May be spam": self.spam >= FLAGGED_FROM and not self.pasted,
+            f"{how} uncivil": self.uncivil >= FLAGGED_FROM,
+            f"{how} spam": self.spam >= FLAGGED_FROM and not self.pasted,
             "Same text posted more than once": self.pasted,
         }
         return [warning for warning, applies in found.items() if applies]
+
+
+class Correction(models.Model):
+    """An editor's word on a comment's warning. The latest holds, while the text is the same."""
+
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="corrections")
+    warning = models.CharField(max_length=8, blank=True, help_text="uncivil, spam, or blank.")
+    text = models.TextField(help_text="The words that the editor judged.")
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"correction of comment {self.comment_id}"
+
+
+class Ordering(models.Model):
+    """A thread as another ranker than the live one sorts it, worked out when an editor asks."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+", db_index=False)
+    ranker = models.CharField(max_length=20)
+    revision = models.PositiveIntegerField(null=True, help_text="Null until it is worked out.")
+    comment_ids = models.JSONField(default=list)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["article", "ranker"], name="one_ordering")]
+
+    def __str__(self) -> str:
+        return f"article {self.article_id} by {self.ranker}"

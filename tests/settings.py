@@ -11,9 +11,15 @@ for name in ("DATABASE_URL", "REDIS_URL", *(n for n in os.environ if n.startswit
 os.environ["IICON_HOME"] = tempfile.mkdtemp(prefix="iicon-tests-")
 atexit.register(shutil.rmtree, os.environ["IICON_HOME"], ignore_errors=True)
 
+if database := os.environ.get("TEST_DATABASE_URL"):
+    os.environ |= {"DATABASE_URL": database, "IICON_SECRET_KEY": "for tests"}
+
 from iicon_site.settings import *  # noqa: E402, F403
 
-# A file, since threads cannot share SQLite's in-memory database as they do the real one.
-DATABASES["default"]["TEST"] = {"NAME": IICON_HOME / "tests.sqlite3"}  # noqa: F405
+if database:
+    del os.environ["DATABASE_URL"], os.environ["IICON_SECRET_KEY"]
+else:
+    # A file, since threads cannot share SQLite's in-memory database as they do the real one.
+    DATABASES["default"]["TEST"] = {"NAME": IICON_HOME / "tests.sqlite3"}  # noqa: F405
 IICON_FETCH_ALLOW = ["127.0.0.1"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

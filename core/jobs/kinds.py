@@ -40,6 +40,9 @@ class JobKind:
             batch_size=1000,
         )
 
+    def is_waiting(self, target: int) -> bool:
+        return Job.objects.filter(kind=self.name, target=target).exists()
+
     def is_postponed(self) -> bool:
         return Job.objects.filter(kind=self.name, due_at__gt=timezone.now()).exists()
 

@@ -75,6 +75,7 @@ class Comment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["article", "key"], name="one_comment_a_key")]
+        indexes = [models.Index(fields=["article"], condition=models.Q(pick=True), name="picked")]
 
     def __str__(self) -> str:
         return f"comment {self.key}"

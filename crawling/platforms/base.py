@@ -59,6 +59,10 @@ class Platform(ABC):
     def batches(self, locator: Locator, page: Page | None) -> Iterator[Batch]:
         """The whole thread, a request at a time. Raises Problem if it cannot reach the end."""
 
+    def look_up(self, comment_id: str, locator: Locator) -> Comment | None:
+        """One comment as it now stands, or None if the platform says that it is gone."""
+        raise NotImplementedError
+
     def check_settings(self) -> None:
         for option in self.options:
             if option.required and not self.settings[option.name]:
@@ -76,7 +80,10 @@ class Platform(ABC):
             return reply, json.loads(reply.body)
         except (ValueError, RecursionError):
             moved = 300 <= reply.status < 400
-            raise self.refusal(reply, "a redirect" if moved else "not JSON") from None
+            # Without the platform's own words, a 404 does not say that a comment is gone.
+            refusal = self.refusal(reply, "a redirect" if moved else "not JSON")
+            cause = Cause.LAYOUT if refusal.cause == Cause.MISSING else refusal.cause
+            raise Problem(cause, str(refusal)) from None
 
     def refusal(self, reply: Reply, said: object) -> Problem:
         causes = {401: Cause.CREDENTIALS, 403: Cause.CREDENTIALS, 404: Cause.MISSING}

@@ -24,6 +24,7 @@ STORY = """query($id: ID, $url: String) {
 COMMENTS = f"""query($id: ID!, $after: Cursor) {{
     comments(storyID: $id, first: 50, after: $after, orderBy: %s) {{
         nodes {{ {FIELDS} }} pageInfo {{ hasNextPage endCursor }} }} }}"""
+COMMENT = f"query($id: ID!) {{ comment(id: $id) {{ {FIELDS} }} }}"
 REFUSALS = {
     "RATE_LIMIT_EXCEEDED": (Cause.QUOTA, "Coral asks for fewer requests."),
     "RAW_QUERY_NOT_AUTHORIZED": (Cause.CREDENTIALS, "Coral needs the token of an ADMIN user."),
@@ -86,6 +87,15 @@ class Coral(Platform):
             last = datetime.fromisoformat(found["pageInfo"]["endCursor"])
             earlier = (last - timedelta(milliseconds=1)).isoformat(timespec="milliseconds")
             cursor = earlier.replace("+00:00", "Z")
+
+    def look_up(self, comment_id: str, locator: Locator) -> Comment:
+        return comment_of(self.node(comment_id))
+
+    def node(self, comment_id: str) -> dict[str, Any]:
+        # Coral keeps even deleted comments, so one that is missing has not been removed.
+        if node := self.query(COMMENT, id=comment_id)["comment"]:
+            return node
+        raise Problem(Cause.MISSING, "Coral does not know this comment. Is its story archived?")
 
     def _by_offset(self, story_id: str) -> Iterator[Batch]:
         """For a page's worth of comments with one time, as imports into Coral leave."""

@@ -54,18 +54,25 @@ class Discourse(Platform):
         return {"url": stated or page.canonical or page.url} if is_embedded else None
 
     def batches(self, locator: Locator, page: Page | None) -> Iterator[Batch]:
-        topic = int(locator.get("topic") or self._topic_at(locator["url"]))
-        stream = self.get(f"t/{topic}.json")["post_stream"]
+        topic = self._topic(locator)
+        stream = self._get(f"t/{topic}.json")["post_stream"]
         posts = {post["id"]: post for post in stream["posts"]}
         yield Batch(_comments(stream["posts"], posts))
         for ids in in_batches([i for i in stream["stream"] if i not in posts], POSTS_A_REQUEST):
-            query = urlencode([("post_ids[]", post_id) for post_id in ids])
-            more = self.get(f"t/{topic}/posts.json?{query}")["post_stream"]["posts"]
+            more = self._posts(topic, ids)
             posts |= {post["id"]: post for post in more}
             yield Batch(_comments(more, posts))
         yield Batch([], len(stream["stream"]) - sum(not _is_reply(p) for p in posts.values()))
 
-    def get(self, path: str) -> Any:
+    def look_up(self, comment_id: str, locator: Locator) -> Comment | None:
+        posts = self._posts(self._topic(locator), [int(comment_id)])
+        return next((comment_of(post) for post in posts if str(post["id"]) == comment_id), None)
+
+    def _posts(self, topic: int, ids: list[int]) -> list[dict[str, Any]]:
+        query = urlencode([("post_ids[]", post_id) for post_id in ids])
+        return self._get(f"t/{topic}/posts.json?{query}")["post_stream"]["posts"]
+
+    def _get(self, path: str) -> Any:
         key = self.settings["key"]
         headers = {"Api-Key": key, "Api-Username": self.settings["user"]} if key else {}
         reply, found = self.call(f"{self.api}/{path}", signed=bool(key), headers=headers)
@@ -73,12 +80,15 @@ class Discourse(Platform):
             raise self.refusal(reply, found.get("error_type") or found.get("errors"))
         return found
 
-    def _topic_at(self, url: str) -> int:
+    def _topic(self, locator: Locator) -> int:
+        if "topic" in locator:
+            return int(locator["topic"])
         # /embed/comments needs no key, but it creates a topic that is missing.
         if not self.settings["key"]:
             message = "This page names its topic by address, and looking that up needs an API key."
             raise Problem(Cause.CREDENTIALS, message)
-        return self.get(f"embed/info.json?{urlencode({'embed_url': url})}")["topic_id"]
+        query = urlencode({"embed_url": locator["url"]})
+        return int(self._get(f"embed/info.json?{query}")["topic_id"])
 
 
 def comment_of(post: dict[str, Any], parent: int | None = None) -> Comment:

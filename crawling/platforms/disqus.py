@@ -62,6 +62,14 @@ class Disqus(Platform):
                 return
             query["cursor"] = found["cursor"]["next"]
 
+    def look_up(self, comment_id: str, locator: Locator) -> Comment | None:
+        reply, found = self.request("posts/details", {"post": comment_id})
+        if found["code"] == BAD_ARGUMENT and "post" in found["response"]:
+            return None
+        if found["code"]:
+            raise self.refusal(reply, found["response"])
+        return comment_of(found["response"])
+
     def request(self, route: str, query: dict[str, Any]) -> tuple[Reply, Any]:
         signed = urlencode({"api_secret": self.settings["secret"], **query})
         reply, found = self.call(f"{self.api}/{route}.json?{signed}")

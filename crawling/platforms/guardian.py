@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from crawling.formats.guardian import comments_in
 from crawling.pages.page import Page
 from crawling.platforms.base import Batch, Locator, Option, Platform
+from crawling.problems import Cause, Problem
 from crawling.threads import Comment
 
 QUOTE = r'(?:"|&quot;)'
@@ -52,6 +53,14 @@ class Guardian(Platform):
         for discussion in self._pages(f"{path}/topcomments") if visible else ():
             picks = (visible.get(str(record["id"])) for record in discussion["comments"])
             yield Batch([pick.model_copy(update={"pick": True}) for pick in picks if pick])
+
+    def look_up(self, comment_id: str, locator: Locator) -> Comment | None:
+        try:
+            return comments_in([self._get(f"comment/{int(comment_id)}")["comment"]])[0]
+        except Problem as problem:
+            if problem.cause == Cause.MISSING:
+                return None
+            raise
 
     def _pages(self, path: str) -> Iterator[dict[str, Any]]:
         for number in count(1):

@@ -73,6 +73,14 @@ class WordPress(Platform):
             if number >= int(pages) if pages else not records:
                 return
 
+    def look_up(self, comment_id: str, locator: Locator) -> Comment | None:
+        reply, found = self.request(f"comments/{int(comment_id)}", {})
+        if reply.ok:
+            return self.comment_of(found)
+        if found.get("code") in ("rest_cannot_read", "rest_comment_invalid_id"):
+            return None
+        raise self.refusal(reply, found.get("code"))
+
     def comment_of(self, record: dict[str, Any]) -> Comment:
         name = html.unescape(record["author_name"])
         is_comment = record.get("type", "comment") in ("", "comment")

@@ -15,8 +15,9 @@ COMMENTS_A_PAGE = 12
 
 
 class SampleSite(ThreadingHTTPServer):
-    def __init__(self, port: int = 0) -> None:
+    def __init__(self, iicon_address: str, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
+        self.iicon_address = iicon_address
         self.site = f"127.0.0.1:{self.server_port}"
         self.address = f"http://{self.site}"
         self.stories = {urlsplit(thread.url).path: thread for thread in reversed(sample_threads())}
@@ -37,6 +38,7 @@ class SampleSite(ThreadingHTTPServer):
             visible = [comment for comment in thread.comments if comment.is_visible]
             page = Paginator(visible, COMMENTS_A_PAGE).get_page(number)
             context |= {"thread": thread, "url": self.address + path, "page": page}
+            context["iicon"] = self.iicon_address
             return "text/html", render_to_string("sample/story.html", context)
         return None
 

@@ -1,5 +1,6 @@
 """Warns of rude comments and spam. A warning only keeps a comment off the shortlist."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,13 @@ class Screening:
     @property
     def flagged(self) -> Array:
         return np.maximum(self.uncivil, self.spam) >= FLAGGED_FROM
+
+    def corrected(self, warnings: Mapping[int, str]) -> "Screening":
+        """With editors' word by position: "uncivil", "spam", or "" for no warning."""
+        uncivil, spam, pasted = self.uncivil.copy(), self.spam.copy(), self.pasted.copy()
+        for at, warning in warnings.items():
+            uncivil[at], spam[at], pasted[at] = warning == "uncivil", warning == "spam", False
+        return Screening(uncivil, spam, pasted)
 
 
 def screen(reading: Reading) -> Screening:

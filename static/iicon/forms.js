@@ -14,3 +14,23 @@ document.addEventListener("change", ({ target }) => {
     target.reportValidity();
   }
 });
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+  } catch {
+    // Browsers allow the clipboard only on HTTPS and localhost.
+    prompt("Copy this:", button.dataset.copy);
+    return;
+  }
+  const label = (button.dataset.label ??= button.textContent);
+  button.textContent = document.getElementById("announcer").textContent = "Copied";
+  setTimeout(() => (button.textContent = label), 1500);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -6,20 +6,27 @@ function markParagraphOf(link) {
   return paragraph;
 }
 
+// On a phone the story is above the comments, and only following the link goes there.
+function bringIntoView(paragraph) {
+  const story = document.querySelector(".story");
+  const isBeside = getComputedStyle(story).position === "sticky";
+  const top = paragraph.offsetTop - story.scrollTop;
+  if (isBeside && (top < 0 || top + paragraph.offsetHeight > story.clientHeight)) {
+    story.scrollTo({ top: paragraph.offsetTop - story.clientHeight / 3 });
+  }
+  return isBeside;
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest(".speaks-to");
   const paragraph = link && markParagraphOf(link);
-  const story = document.querySelector(".story");
-  // On a phone the story is above the comments, and the link has to jump there.
-  if (paragraph && getComputedStyle(story).position === "sticky") {
-    event.preventDefault();
-    story.scrollTo({ top: paragraph.offsetTop - story.clientHeight / 3 });
-  }
+  if (paragraph && bringIntoView(paragraph)) event.preventDefault();
 });
 
 for (const type of ["mouseover", "focusin"]) {
   document.addEventListener(type, (event) => {
     const link = event.target.closest?.(".card")?.querySelector(".speaks-to");
-    if (link) markParagraphOf(link);
+    const paragraph = link && markParagraphOf(link);
+    if (type === "focusin" && paragraph) bringIntoView(paragraph);
   });
 }

@@ -1,13 +1,10 @@
 import pytest
-from django.contrib.auth.models import User
 
-from core.hashing import digest
 from crawling.models import Article, Comment
 from crawling.store import store_thread
-from picks.decisions import decide
-from picks.models import Decision, Verdict
+from picks.models import Decision
 from tests.support.site import crawl, listing, redirect, source_for, story, story_path, story_text
-from tests.support.threads import thread
+from tests.support.threads import approve, thread
 
 pytestmark = pytest.mark.django_db
 
@@ -18,19 +15,10 @@ def canonical(path):
     return f'<link rel="canonical" href="{path}">'
 
 
-def approve(comment):
-    decide(
-        comment.pk,
-        User.objects.get_or_create(username="ed")[0],
-        Verdict.APPROVED,
-        digest(comment.text),
-    )
-
-
 @pytest.fixture
 def source(site):
     site.publish("old")
-    source = source_for(site)
+    source = source_for(site, ours=True)
     crawl(source)
     store_thread(thread({"text": "Picked.", "label": 7}, url=site.url + OLD), source)
     approve(Comment.objects.get())
@@ -46,13 +34,15 @@ def source(site):
     ],
     ids=["permanent", "temporary", "canonical"],
 )
-def test_an_article_that_moves_keeps_its_picks_and_labels(site, source, old, new):
+def test_an_article_that_moves_keeps_its_picks_and_labels(site, source, client, old, new):
     site.routes |= {OLD: old, NEW: new, "/": listing(NEW, f"{OLD}?utm_medium=x")}
     crawl(source)
     store_thread(thread("Picked.", "Later.", url=site.url + OLD), source)
     article = Article.objects.get()
     assert (article.url, article.comments.count()) == (site.url + NEW, 2)
     assert article.decisions.get().comment.label == 7
+    for path in (OLD, NEW):
+        assert client.get("/feeds/picks.json", {"url": site.url + path}).json()["picks"]
 
 
 def test_a_story_rewritten_under_a_new_address_is_still_the_same_article(site, source):

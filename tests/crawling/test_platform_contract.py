@@ -1,11 +1,15 @@
 """What every comment platform must do."""
 
+from contextlib import suppress
 from itertools import count, pairwise
 
 import pytest
 
+from crawling.crawler.looking_up import platform_of, read_again
+from crawling.fetching.visitor import Visitor
 from crawling.models import Article, Comment, Watch
 from crawling.platforms.registry import PLATFORMS
+from crawling.problems import Problem
 from crawling.sources.health import State, health_of
 from tests.support.platforms import FAKES, Post, posts, source_on
 from tests.support.site import Answer, crawl
@@ -116,3 +120,16 @@ def test_it_waits_as_told_by_a_429_and_then_gets_everything(fake):
     assert visible() == expected(fake)
     times = [asked.at for asked in fake.api.log]
     assert max(later - earlier for earlier, later in pairwise(times)) >= 1
+
+
+def test_one_comment_can_be_read_again_and_a_failure_to_do_so_removes_nothing(fake, crawled):
+    def read(key):
+        with Visitor(0) as visitor, suppress(Problem):
+            read_again(Comment.objects.get(key=key), platform_of(crawled, visitor))
+        return visible().get(key)
+
+    fake.posts[7].text, fake.posts[8].removed = "Edited.", True
+    fake.meddle = lambda _: Answer("", 404)
+    assert None not in (read("1007"), read("1008"))
+    fake.meddle = None
+    assert (read("1007"), read("1008")) == ("Edited.", None)

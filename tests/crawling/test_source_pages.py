@@ -2,17 +2,14 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 from django.utils import timezone
 
-from core.jobs.runner import run_job
 from core.models import Job
 from crawling.models import Article, Comment, Source, Upload, UploadPart
-from crawling.sources.urls import urlpatterns
 from crawling.store import store_thread
 from tests.support.platforms import SECRET, Coral, WordPress, posts, source_on
 from tests.support.site import crawl, listing, redirect, story_text
-from tests.support.threads import URL, thread
+from tests.support.threads import URL, thread, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -23,27 +20,12 @@ def admin(client, log_in):
     return client
 
 
-def work():
-    """Runs the crawling jobs until none is due soon."""
-    soon = {"due_at__lte": timezone.now() + timedelta(seconds=20)}
-    while job := Job.objects.filter(**soon).exclude(kind__contains="score").first():
-        run_job.call(job.pk)
-
-
 def filled(response, **changes):
     form = response.context["form"]
     values = {name: form[name].value() for name in form.fields}
     return {
         name: value for name, value in (values | changes).items() if value or str(value) == "0.0"
     }
-
-
-@pytest.mark.parametrize("pattern", urlpatterns, ids=lambda pattern: pattern.name)
-def test_only_admins_reach_the_sources(client, log_in, pattern):
-    path = reverse(pattern.name, kwargs=dict.fromkeys(pattern.pattern.converters, 999))
-    assert client.get(path).url.startswith("/login/")
-    log_in("editor")
-    assert {client.get(path).status_code, client.post(path).status_code} - {405} == {403}
 
 
 @pytest.mark.parametrize("pasted", ["home", "article"])

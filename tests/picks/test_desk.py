@@ -3,60 +3,23 @@ from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core.hashing import digest
 from core.models import Job
 from crawling.models import Comment
 from crawling.store import store_thread
 from picks.judged import judged_threads
 from picks.models import Decision
 from ranking.judgments import incivility, merits
+from ranking.models import Score
 from tests.support.threads import URL, plus, run_due_jobs, thread
 
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("encoder")]
-
-HTMX = {"HX-Request": "true"}
-
-
-class Desk:
-    def __init__(self, client, source):
-        self.client, self.source = client, source
-
-    def store(self, one_thread):
-        self.article = store_thread(one_thread, self.source).article
-        run_due_jobs()
-
-    def change(self, comment, **fields):
-        self.store(
-            thread({"id": comment.key, "text": comment.text, **fields}, url=self.article.url)
-        )
-
-    def page(self, tab=""):
-        return BeautifulSoup(
-            self.client.get(f"/desk/{self.article.pk}/{tab}").content, "html.parser"
-        )
-
-    def comments(self, within="#suggestions", tab=""):
-        inputs = self.page(tab).select(f"{within} [name=shown]".strip())
-        return [Comment.objects.get(pk=field["value"]) for field in inputs]
-
-    def decide(self, action, comment):
-        path, seen = f"/desk/comments/{comment.pk}/{action}/", {"seen": digest(comment.text)}
-        return self.client.post(path, seen, headers=HTMX).text
-
-
-@pytest.fixture
-def desk(client, log_in, source, sample):
-    log_in("editor")
-    desk = Desk(client, source)
-    desk.store(sample[0])
-    return desk
+pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def test_a_decision_refills_the_five_and_undo_puts_them_back(desk, client):
     before = desk.comments()
     desk.decide("approve", before[0])
     desk.decide("dismiss", before[1])
-    assert desk.comments("#picks") == [before[0]]
+    assert desk.comments("#panel", "picks/") == [before[0]]
     assert desk.comments("#panel", "dismissed/") == [before[1]]
     assert (desk.comments()[:3], len(desk.comments())) == (before[2:], 5)
 
@@ -97,14 +60,88 @@ def test_a_comment_that_changed_unseen_is_not_approved(desk, change, notice):
     assert not Decision.objects.exists()
 
 
-def test_a_later_edit_leaves_the_decision_and_the_text_it_judged(desk):
-    comment = desk.comments()[0]
+def test_an_edited_pick_keeps_its_decision_and_waits_for_fresh_approval(desk):
+    comment = desk.comments()[2]
     desk.decide("approve", comment)
     desk.change(comment, text="Buy my book.")
     assert Decision.objects.standing().get().text == comment.text
-    shown = desk.page().select_one("#picks").text
-    assert "has since edited" in shown
-    assert "Buy my book" not in shown
+    first = desk.page().select_one("#suggestions .card")
+    assert first.select_one(".words").text.strip() == "Buy my book."
+    assert "no longer a pick" in first.text
+    assert "1 to approve again" in desk.inbox()[0]
+
+    desk.decide("approve", desk.comments()[0])
+    assert list(Decision.objects.picks().values_list("text", flat=True)) == ["Buy my book."]
+
+
+def test_a_comment_put_off_leaves_the_list_and_can_still_be_approved(desk):
+    comment = desk.comments()[0]
+    desk.decide("put-off", comment)
+    assert (comment in desk.comments(), len(desk.inbox("show=later"))) == (False, 1)
+    assert desk.comments("#panel", "later/") == [comment]
+    [[judged]] = judged_threads().values()
+    assert not any(merits(judged))
+    desk.decide("approve", comment)
+    assert (desk.comments("#panel", "later/"), desk.inbox("show=later")) == ([], [])
+
+
+def test_a_warning_that_an_editor_sets_or_clears_outlasts_ranking_but_not_an_edit(desk, sample):
+    best, flagged = desk.comments()[0], desk.comments("#panel", "flagged/")[0]
+    assert "Marked as uncivil" in desk.decide("warning", best, warning="uncivil")
+    desk.decide("warning", flagged, warning="")
+    desk.store(plus(sample[0], "One more."))
+    assert best not in desk.comments()
+    assert {best, flagged} & set(desk.comments("#panel", "flagged/")) == {best}
+    [[judged]] = judged_threads().values()
+    assert {c.id: incivility(c) for c in judged.comments if incivility(c) is not None} == {
+        best.key: 1,
+        flagged.key: 0,
+    }
+
+    desk.change(best, text=f"{best.text} Edited.")
+    assert best in desk.comments()
+
+
+def test_new_suggestions_are_announced_and_added_only_on_request(desk, client):
+    first, *others = desk.comments()
+    shown = {"shown": [comment.pk for comment in others], "announced": 0}
+    path = f"/desk/{desk.article.pk}"
+    assert "Show 1 new suggestion " in client.get(f"{path}/news/", shown).text
+    assert client.get(f"{path}/news/", shown | {"announced": 1}).status_code == 204
+    assert f"comment-{first.pk}" in client.get(f"{path}/more/", shown | {"all": ""}).text
+
+
+def test_the_thread_can_be_sorted_by_any_ranker_and_searched(desk):
+    assert "Sorting by longest" in desk.page("comments/?sort=longest").text
+    desk.page("comments/?sort=votes")
+    run_due_jobs()
+    votes = [c.up - c.down for c in desk.comments("#panel", "comments/?sort=votes")]
+    assert votes == sorted(votes, reverse=True)
+    assert len(votes) == desk.article.visible_comments
+    found = desk.comments("#panel", "comments/?sort=longest&q=GROYNE")
+    assert (
+        {c.pk for c in found}
+        == {c.pk for c in Comment.objects.filter(text__contains="groyne")}
+        != set()
+    )
+
+
+def test_a_decision_records_the_model_and_rank_that_were_shown(desk, client):
+    card = desk.page().select("#suggestions .card")[1]
+    sent = {field["name"]: field.get("value") for field in card.select("form input")}
+    Score.objects.update(position=None)
+    client.post(card.form["action"], sent)
+    decision = Decision.objects.get()
+    assert (decision.model, decision.position) == (desk.article.scoring.model, 2)
+    assert decision.model in client.get("/desk/log/").text
+
+
+def test_on_a_watch_only_source_the_page_says_that_nothing_is_published(desk, source):
+    assert "will not be published" not in desk.page().text
+    source.ours = False
+    source.save()
+    assert "will not be published" in desk.page().text
+    assert "Not published" in desk.decide("approve", desk.comments()[0])
 
 
 def test_a_comment_picked_at_the_source_is_not_suggested(desk):
@@ -131,10 +168,10 @@ def test_markup_stays_text(desk, client):
     markup = "<img src=x onerror=alert(1)>"
     comments = ({"text": markup, "name": markup}, {"text": markup, "parent": "1"})
     desk.store(thread(*comments, title=markup, text=markup, url=f'{URL}">{markup}'))
-    for page in (
-        desk.page("comments/"),
-        BeautifulSoup(client.get("/desk/").content, "html.parser"),
-    ):
+    desk.decide("approve", desk.article.comments.get(key="1"))
+    story = [f"{desk.article.pk}/{tab}" for tab in ("", "comments/", "picks/")]
+    for path in (*story, "?show=all", "log/", f"search/?q={markup}"):
+        page = BeautifulSoup(client.get(f"/desk/{path}").content, "html.parser")
         assert markup in page.text
         assert not page.select("img")
 
@@ -154,7 +191,18 @@ def test_training_sees_decisions_and_not_what_nobody_saw(desk, client):
     }
 
 
-@pytest.mark.parametrize("path", ["/desk/", "/desk/{}/", "/desk/{}/comments/"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/desk/",
+        "/desk/{}/",
+        "/desk/{}/comments/",
+        "/desk/{}/picks/",
+        "/desk/search/?q=wall",
+        "/desk/log/",
+        "/desk/report/",
+    ],
+)
 def test_more_data_takes_no_more_queries(desk, client, sample, path):
     def queries():
         with CaptureQueriesContext(connection) as captured:
@@ -162,9 +210,11 @@ def test_more_data_takes_no_more_queries(desk, client, sample, path):
         return len(captured)
 
     desk.decide("approve", desk.comments()[0])
+    queries()
     few = queries()
     desk.store(sample[1])
     desk.store(plus(sample[0], *({"text": f"Reply {n}", "parent": "2"} for n in range(40))))
     desk.decide("approve", desk.comments()[0])
+    queries()
     # Looking up parents is one query, made only if a reply is shown.
     assert queries() <= few + 1

@@ -44,7 +44,10 @@ def test_a_source_is_watch_only_until_it_is_called_ours(iicon, thread_file):
     path = thread_file(thread({"name": "Ann"}))
     iicon.run("import", path, "--source", "Post")
     assert "Ann" not in iicon.run("export").stdout
-    assert "stayed with the source they came from: Post" in iicon.run("import", path).stderr
+    assert (
+        "stayed with the source they came from: Post"
+        in iicon.run("import", path, "--source", "Other").stderr
+    )
     iicon.run("import", path, "--source", "Post", "--ours")
     assert "Ann" in iicon.run("export").stdout
 

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.support.browser import log_in
@@ -12,12 +10,13 @@ def test_an_editor_approves_a_suggestion_in_the_demo_and_finds_it_after_a_reload
 ):
     iicon.env |= {"DATABASE_URL": "postgres://127.0.0.1:1/real", "REDIS_URL": "redis://127.0.0.1:1"}
     site = iicon.start("demo")
-    passwords = dict(re.findall(r"^(\w+) +(\S{19})$", iicon.log, re.MULTILINE))
+    passwords = iicon.demo_passwords
     assert set(passwords) == {"admin", "editor", "annotator"}
     assert not (iicon.home / "iicon.sqlite3").exists()
 
     log_in(page, site, "editor", passwords["editor"])
-    expect(page.locator("tbody tr")).to_have_count(12)
+    page.get_by_role("link", name="All stories").click()
+    expect(page.locator(".row")).to_have_count(12)
     page.get_by_role("link", name="Sea wall to rise").click()
     cards = page.locator("#suggestions .card")
     expect(cards).to_have_count(5, timeout=120_000)
@@ -37,6 +36,11 @@ def test_an_editor_approves_a_suggestion_in_the_demo_and_finds_it_after_a_reload
     page.reload()
     expect(page.locator("#picks .words")).to_have_text([first], use_inner_text=True)
     expect(cards.first.locator(".words")).to_have_text(second, use_inner_text=True)
+
+    desk = page.url
+    page.get_by_role("link", name="Original").click()
+    expect(page.locator(".iicon-words")).to_have_text([first], use_inner_text=True)
+    page.goto(desk)
 
     iicon.stop()
     cards.first.get_by_role("button", name="Approve").click()

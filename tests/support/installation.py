@@ -19,7 +19,7 @@ PASSWORD = "a long enough pass phrase"
 
 class Installation:
     def __init__(self, home):
-        self.home = home
+        self.home = self.data = home
         self.env = {**os.environ, "IICON_HOME": str(home), "IICON_FETCH_ALLOW": "127.0.0.1"}
         self.server = None
         self._log = home.with_suffix(".log")
@@ -52,6 +52,7 @@ class Installation:
 
     def start(self, command="serve"):
         """Returns the site's address, once it answers."""
+        self.data = self.home / "demo" if command == "demo" else self.home
         with self._log.open("w") as log:
             self.server = subprocess.Popen(
                 self.command(command, "--port", 0), env=self.env, stdout=log, stderr=log
@@ -80,6 +81,10 @@ class Installation:
     def log(self):
         return self._log.read_text()
 
+    @property
+    def demo_passwords(self):
+        return dict(re.findall(r"^(\w+) +(\S{19})$", self.log, re.MULTILINE))
+
     def count(self, rows):
         return self.execute(f"SELECT COUNT(*) FROM {rows}")[0][0]
 
@@ -92,10 +97,13 @@ class Installation:
         if url := self.env.get("DATABASE_URL"):
             database = psycopg.connect(url)
         else:
-            database = sqlite3.connect(self.home / "iicon.sqlite3", timeout=60)
+            database = sqlite3.connect(self.data / "iicon.sqlite3", timeout=60)
         with closing(database), database:
             cursor = database.execute(statement)
             return cursor.fetchall() if cursor.description else []
 
     def wait_for_jobs(self, seconds=300):
-        wait_until(lambda: not self.count("core_job WHERE kind != 'tend_source'"), seconds)
+        wait_until(
+            lambda: not self.count("core_job WHERE kind NOT IN ('tend_source', 'recheck_picks')"),
+            seconds,
+        )

@@ -155,6 +155,8 @@ class Coral(Fake):
         request = json.loads(asked.body)
         query, variables = request["query"], request["variables"]
         assert "stream(" not in query
+        if "viewer" in query:
+            return {"data": {"viewer": {"role": "ADMIN"}}}
         if "story(" in query:
             counts = {"totalPublished": len(self.shown)}
             found = {"id": "s1", "isArchiving": False, "commentCounts": counts}

@@ -1,8 +1,17 @@
 """Small invented threads."""
 
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from core.hashing import digest
 from core.jobs import leases
 from core.jobs.runner import run_job
+from core.models import Job
 from crawling.threads import Thread
+from picks.decisions import Seen, decide
+from picks.models import Verdict
 from ranking.reading import read_together
 
 URL = "https://news.example/story"
@@ -32,3 +41,16 @@ def run_due_jobs():
     while due := list(leases.claimable().values_list("pk", flat=True)):
         for job_id in due:
             run_job.call(job_id)
+
+
+def work():
+    """Runs every job but scoring, until none is due soon."""
+    jobs = Job.objects.exclude(kind__contains="score").order_by("due_at")
+    while job := jobs.filter(due_at__lte=timezone.now() + timedelta(seconds=3)).first():
+        run_job.call(job.pk)
+
+
+def approve(comment, verdict=Verdict.APPROVED):
+    comment.refresh_from_db()
+    editor, _ = User.objects.get_or_create(username="ed")
+    return decide(comment.pk, editor, verdict, Seen(digest(comment.text)))

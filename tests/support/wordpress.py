@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.needs import missing, program
+from tests.support.needs import CHECKOUT, missing, program
 from tests.support.servers import free_port, is_listening, wait_until
 from tests.support.site import story_text
 
@@ -60,8 +60,15 @@ class WordPress:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def register_pick_key(self):
+        """With the very plug-in that the manual gives."""
+        manual = (CHECKOUT / "docs/publishing.md").read_text()
+        (self.folder / "wp-content/mu-plugins").mkdir(exist_ok=True)
+        plugin = manual.split("```php\n")[1].split("```")[0]
+        (self.folder / "wp-content/mu-plugins/picks.php").write_text(plugin)
 
-@pytest.fixture(scope="session")
+
+@pytest.fixture
 def wordpress(tmp_path_factory):
     if not PACKAGE.exists():
         missing("Debian's wordpress is not installed")
@@ -76,7 +83,7 @@ def wordpress(tmp_path_factory):
     with ExitStack() as running:
         for command in (
             [server, *own, f"--socket={socket}", "--skip-networking", "--skip-grant-tables"],
-            [php, "-S", f"127.0.0.1:{port}", "-t", site.folder],
+            [php, "-d", "opcache.enable=0", "-S", f"127.0.0.1:{port}", "-t", site.folder],
         ):
             process = running.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
             running.callback(process.kill)

@@ -27,7 +27,7 @@ class Command(DatabaseCommand):
         with server.listen(host, port) as listener:
             source = Source.objects.filter(name=sample.NAME).first()
             source = source or Source(name=sample.NAME, ours=True, delay_seconds=0)
-            newspaper = _serve_newspaper(source)
+            newspaper = _serve_newspaper(source, server.address_of(listener))
             if not source.explored:
                 crawl_to_the_end(source)
             passwords = {role: generated_password() for role in ROLES}
@@ -41,12 +41,12 @@ class Command(DatabaseCommand):
             server.run(listener)
 
 
-def _serve_newspaper(source: Source) -> SampleSite:
+def _serve_newspaper(source: Source, iicon_address: str) -> SampleSite:
     """On the port that it had last time, unless that has been taken."""
     try:
-        newspaper = SampleSite(urlsplit(source.address).port or 0)
+        newspaper = SampleSite(iicon_address, urlsplit(source.address).port or 0)
     except OSError:
-        newspaper = SampleSite()
+        newspaper = SampleSite(iicon_address)
     settings.IICON_FETCH_ALLOW.append(newspaper.site)
     os.environ["IICON_FETCH_ALLOW"] = ",".join(settings.IICON_FETCH_ALLOW)
     if source.address != f"{newspaper.address}/":

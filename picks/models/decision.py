@@ -1,12 +1,15 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import F, Q
 
 from crawling.models import Article, Comment
+from crawling.threads import Status
 
 
 class Verdict(models.TextChoices):
     APPROVED = "approved"
     DISMISSED = "dismissed"
+    LATER = "later", "Put off"
 
 
 class Reason(models.TextChoices):
@@ -16,9 +19,33 @@ class Reason(models.TextChoices):
     SPAM = "spam", "Spam"
 
 
+class Withdrawal(models.TextChoices):
+    UNDONE = "undone", "An editor took it back."
+    REMOVED = "removed", "It was taken down at its source."
+    EDITED = "edited", "The reader has since edited it."
+    WATCH_ONLY = "watch-only", "The source was made watch only."
+
+
+NO_LONGER_AS_APPROVED = (
+    ~Q(comment__status=Status.VISIBLE)
+    | ~Q(text=F("comment__text"))
+    | Q(pick__why__in=[Withdrawal.REMOVED, Withdrawal.EDITED])
+)
+
+
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> "DecisionQuerySet":
         return self.filter(undone_at=None)
+
+    def approvals(self) -> "DecisionQuerySet":
+        return self.standing().filter(verdict=Verdict.APPROVED).order_by("order", "pk")
+
+    def picks(self) -> "DecisionQuerySet":
+        return self.approvals().exclude(NO_LONGER_AS_APPROVED)
+
+    def lapsed(self) -> "DecisionQuerySet":
+        """Approvals of comments that were edited, or were taken down and are back."""
+        return self.approvals().filter(NO_LONGER_AS_APPROVED, comment__status=Status.VISIBLE)
 
 
 class Decision(models.Model):
@@ -33,6 +60,9 @@ class Decision(models.Model):
     decided_at = models.DateTimeField(auto_now_add=True)
     model = models.CharField(max_length=100, blank=True, help_text="What had scored the thread.")
     position = models.PositiveSmallIntegerField(null=True, help_text="Its turn as a suggestion.")
+    token = models.CharField(max_length=100, blank=True, help_text="If made through the API.")
+    latest_comment = models.BigIntegerField(default=0, help_text="The thread's last row, then.")
+    order = models.PositiveIntegerField(default=0, help_text="Its place among the picks.")
     undone_at = models.DateTimeField(null=True)
     undone_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -45,7 +75,7 @@ class Decision(models.Model):
         permissions = [("use_desk", "Can read threads and decide on comments")]
         constraints = [
             models.UniqueConstraint(
-                fields=["comment"], condition=models.Q(undone_at=None), name="one_standing_decision"
+                fields=["comment"], condition=Q(undone_at=None), name="one_standing_decision"
             )
         ]
 

@@ -1,0 +1,1 @@
+"""Logins: inviting people, changing what they may do, and their passwords."""

@@ -1,0 +1,1 @@
+"""What an editor sees: the inbox, a story, search and the report."""

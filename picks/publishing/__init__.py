@@ -1,0 +1,1 @@
+"""Gets approved picks onto the site, and off it again."""

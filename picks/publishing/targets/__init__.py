@@ -1,0 +1,1 @@
+"""Places that picks are sent to: a file each, named in `registry`."""
