@@ -24,7 +24,7 @@ demo: .venv/installed
 	@$(BIN)/iicon demo --port $(PORT)
 
 test: .venv/installed-all
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed-all
 	$(BIN)/ruff check .
@@ -41,3 +41,4 @@ refit: .venv/installed
 		$(addprefix $(DATA)/,nyt-2014.jsonl nyt-2015.jsonl c3.jsonl globe.jsonl yahoo.jsonl)
 	$(BIN)/iicon train screening --output ranking/coefficients \
 		$(addprefix $(DATA)/,nyt-2014.jsonl nyt-2015.jsonl c3.jsonl spam.jsonl)
+	$(BIN)/iicon train related --output ranking/coefficients $(DATA)/nyt-2014.jsonl

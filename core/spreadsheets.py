@@ -6,9 +6,6 @@ from datetime import datetime
 from io import StringIO
 from itertools import chain
 
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
-
 # With the full-width forms, which East Asian spreadsheets also take to start a formula.
 FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 GUARD = "'"
@@ -16,6 +13,8 @@ GUARD = "'"
 
 def safe_cell(value: object) -> object:
     """Numbers stay numbers, so -1 is not guarded."""
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     return GUARD + value if isinstance(value, str) and _needs_guard(value) else value
@@ -33,16 +32,6 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterat
         # Text is always quoted, or a spreadsheet that splits at semicolons would cut it.
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(safe_cell, row))
         yield line.getvalue()
-
-
-def csv_download(
-    name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
-) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        csv_lines(header, rows),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name) or ""},
-    )
 
 
 def _needs_guard(text: str) -> bool:

@@ -46,6 +46,8 @@ def comment_fields(source: models.Source, comment: threads.Comment) -> Changes:
         "edited": comment.edited,
         "up": comment.up,
         "down": comment.down,
+        "up_by": privacy.pseudonyms(source, comment.up_by),
+        "down_by": privacy.pseudonyms(source, comment.down_by),
         "pick": comment.pick,
         "label": comment.label,
         "labels": labels or None,

@@ -1,6 +1,7 @@
 """What is kept about the person who wrote a comment."""
 
 import re
+from collections.abc import Iterable
 
 from django.utils.crypto import salted_hmac
 
@@ -18,6 +19,10 @@ def pseudonym(source: Source, author: str) -> str:
         return author
     keyed = salted_hmac(f"iicon.pseudonym.{source.pseudonym_salt}", author, algorithm="sha256")
     return f"reader-{keyed.hexdigest()[:24]}"
+
+
+def pseudonyms(source: Source, voters: Iterable[str] | None) -> list[str] | None:
+    return [pseudonym(source, voter) for voter in voters or () if voter] or None
 
 
 def display_name(source: Source, name: str) -> str:

@@ -91,7 +91,7 @@ def load_thread(article: models.Article) -> tuple[threads.Thread, dict[str, int]
     """The thread, and each of its comments' row id by comment id."""
     same_name = ("author", "name", "text", "status", "posted", "edited", "up", "down", "pick")
     rows = article.comments.order_by("pk").values(
-        "pk", "key", "parent_key", "label", "labels", *same_name
+        "pk", "key", "parent_key", "label", "labels", "up_by", "down_by", *same_name
     )
     row_ids, comments = {}, []
     for row in rows:

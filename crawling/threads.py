@@ -83,7 +83,7 @@ class AnnotatorLabel(BaseModel):
     label: Label | None = None
     skipped: bool = False
     note: Text = ""
-    guide: int | None = None
+    guide: Votes | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -106,6 +106,8 @@ class Comment(BaseModel):
     edited: Time = None
     up: Votes | None = None
     down: Votes | None = None
+    up_by: tuple[Key, ...] | None = None
+    down_by: tuple[Key, ...] | None = None
     pick: bool | None = None
     label: Label | None = None
     labels: tuple[AnnotatorLabel, ...] | None = None

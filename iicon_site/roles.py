@@ -7,9 +7,9 @@ from django.contrib.auth.models import Group, Permission, User
 from django.db import transaction
 
 ROLES = {
-    "admin": ("picks.use_desk", "crawling.manage_sources"),
+    "admin": ("picks.use_desk", "crawling.manage_sources", "annotation.label", "annotation.manage"),
     "editor": ("picks.use_desk",),
-    "annotator": (),
+    "annotator": ("annotation.label",),
 }
 
 

@@ -16,7 +16,7 @@ from ranking.rankers.registry import ranker_named
 
 WEB_THREADS = 8
 # A second crawler keeps the other sources going while one site stalls.
-WORKERS = {"scoring": 1, "crawling": 2, "delivery": 1}
+WORKERS = {"scoring": 1, "crawling": 2, "delivery": 1, "training": 1}
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:

@@ -84,7 +84,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs
 
-JOB_QUEUES = ["scoring", "crawling", "delivery"]
+JOB_QUEUES = ["scoring", "crawling", "delivery", "training"]
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_rq.RQBackend" if REDIS_URL else "django_tasks_db.DatabaseBackend",
@@ -93,8 +93,9 @@ TASKS = {
 }
 # RQ's default, pickle, would let anyone who can write to Redis run code on the workers.
 RQ_SERIALIZER = "rq.serializers.JSONSerializer"
+# No time limit: training can take hours, and a job that dies loses its lease in any case.
 RQ_QUEUES = {
-    queue: {"URL": REDIS_URL, "SERIALIZER": RQ_SERIALIZER, "DEFAULT_TIMEOUT": 3600}
+    queue: {"URL": REDIS_URL, "SERIALIZER": RQ_SERIALIZER, "DEFAULT_TIMEOUT": -1}
     for queue in JOB_QUEUES
 }
 
@@ -116,6 +117,7 @@ INSTALLED_APPS = [
     "crawling",
     "ranking",
     "picks",
+    "annotation",
     "iicon_site",
 ]
 MIDDLEWARE = [
@@ -171,7 +173,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         **{
-            app: {"level": "INFO"} for app in ("core", "crawling", "ranking", "picks", "iicon_site")
+            app: {"level": "INFO"}
+            for app in ("core", "crawling", "ranking", "picks", "annotation", "iicon_site")
         },
         # urllib3 logs whole addresses, which may hold a key. The others remark on every odd page.
         **{

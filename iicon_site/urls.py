@@ -18,5 +18,6 @@ urlpatterns = [
     path("sources/", include("crawling.sources.urls")),
     path("desk/", include("picks.desk.urls")),
     path("api/", include("picks.api.urls")),
+    path("", include("annotation.urls")),
     path("", include("picks.publishing.urls")),
 ]

@@ -10,6 +10,8 @@ from core.models import Installation
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.has_perm("picks.use_desk"):
         return redirect("desk")
+    if request.user.has_perm("annotation.label"):
+        return redirect("my-sets")
     return render(request, "home.html")
 
 

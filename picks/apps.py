@@ -8,3 +8,4 @@ class PicksConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("picks.decisions")
+        import_module("picks.related")

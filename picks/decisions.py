@@ -14,6 +14,7 @@ from crawling.models import Article, Comment
 from crawling.signals import articles_merging
 from crawling.threads import Status
 from picks import stories
+from picks.insights.measuring import measure_again
 from picks.models import Decision, Pick, Reason, Verdict
 from picks.models.decision import Withdrawal
 from picks.publishing import publication
@@ -66,6 +67,7 @@ def decide(
     )
     if verdict == Verdict.APPROVED:
         publication.publish(decision)
+        measure_again([thread.pk])
     stories.summarise(thread.pk)
     return decision
 
@@ -74,6 +76,7 @@ def decide(
 def undo(decision: Decision, editor: User) -> None:
     _locked(decision.comment_id)
     _undo(decision, editor)
+    measure_again([decision.article_id])
     stories.summarise(decision.article_id)
 
 

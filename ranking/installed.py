@@ -4,23 +4,33 @@ from django.conf import settings
 
 from core.hashing import digest
 from core.version import VERSION
+from ranking import lineups
 from ranking.blend.model import Blend
 from ranking.clm.serving import trained_card
 from ranking.screening.heads import Heads
+from ranking.stored import StoredVectors
 from ranking.toolkit import Toolkit
 
 
 def installed_toolkit() -> Toolkit:
+    """For commands that work without the database."""
     return Toolkit(cache=settings.IICON_CACHE, trained=settings.IICON_MODELS)
+
+
+def live_toolkit() -> Toolkit:
+    """With the models that the database says are in use, and its store of vectors."""
+    lineups.bring_folder_up_to_date()
+    return Toolkit(settings.IICON_CACHE, settings.IICON_MODELS, StoredVectors())
 
 
 def live_model_name(toolkit: Toolkit) -> str:
     """Changes whenever stored scores go out of date."""
-    card = trained_card(toolkit.trained) if settings.IICON_RANKER == "clm" else None
+    ranker = lineups.live_ranker()
+    card = trained_card(toolkit.trained) if ranker == "clm" else None
     parts = [
         VERSION,
         *(kind.path_in_use(toolkit.trained).read_text() for kind in (Blend, Heads)),
         card.id if card else "",
         str(toolkit.has_encoder),
     ]
-    return f"{settings.IICON_RANKER}-{digest(' '.join(parts))[:8]}"
+    return f"{ranker}-{digest(' '.join(parts))[:8]}"

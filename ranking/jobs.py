@@ -17,19 +17,24 @@ from crawling.models import Article
 from crawling.signals import articles_merging, threads_changed
 from crawling.store import load_thread
 from crawling.threads import Thread
+from ranking import lineups
 from ranking.assessment import Assessment, assess, language_note
 from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
-from ranking.installed import installed_toolkit, live_model_name
-from ranking.models import Correction, Score, Scoring
+from ranking.installed import live_model_name, live_toolkit
+from ranking.models import Correction, Score, Scoring, StoredProfile
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, ranker_named
 from ranking.reading import Reading, read
-from ranking.signals import thread_scored
-from ranking.stored import StoredCorpus, StoredVectors
+from ranking.related.jobs import relate_articles
+from ranking.related.stored import save_profile
+from ranking.signals import lineup_changed, thread_scored
+from ranking.stored import StoredCorpus
 
 logger = logging.getLogger(__name__)
 
 # The desk shows five, and draws on the rest as the editor decides.
 SUGGESTIONS_KEPT = 50
+SETTLED_CORPUS = 5_000
+BACKLOG_AGE = timedelta(seconds=10)
 RETRY_ENCODER_AFTER = timedelta(minutes=5)
 NO_ENCODER_NOTE = (
     "The text encoder could not be downloaded, so these comments were ranked without it and were "
@@ -43,14 +48,14 @@ def score_thread(article_id: int) -> None:
     article = Article.objects.select_related("source").filter(pk=article_id).first()
     if article is None:
         return
-    toolkit = replace(installed_toolkit(), vectors=StoredVectors(), has_encoder=_has_encoder())
+    toolkit = replace(live_toolkit(), has_encoder=_has_encoder())
     model = live_model_name(toolkit)
     thread, row_ids = load_thread(article)
     corpus = StoredCorpus()
     reading = read(thread, corpus, toolkit, article.source.language)
-    corpus.count(article, reading.term_counts())
+    corpus.count(article, reading.term_counts(), reading.comment_counts())
 
-    ranker = settings.IICON_RANKER
+    ranker = lineups.live_ranker()
     if ranker in NEED_ENCODER and not toolkit.has_encoder:
         ranker = DEFAULT
     warnings = _corrections(article, thread)
@@ -64,8 +69,9 @@ def score_thread(article_id: int) -> None:
         rows[at].is_corrected = True
     _save(scoring, rows)
     _rescore_other_copies(reading)
+    _profile(article, reading, assessment, [row.pk for row in rows])
     # A model that arrived while this ran would have passed over a thread with no scores yet.
-    toolkit.has_encoder = is_downloaded(toolkit.cache)
+    toolkit = replace(live_toolkit(), has_encoder=is_downloaded(toolkit.cache))
     if live_model_name(toolkit) != model:
         score_thread.mark_due([article_id])
 
@@ -73,13 +79,18 @@ def score_thread(article_id: int) -> None:
 @job(queue="scoring", due_at_start=True)
 def refresh_scores(_: int) -> None:
     """Fetches the encoder, then rescores whatever was scored without it or by another model."""
+    failure = None
     try:
         base_encoder(settings.IICON_CACHE)
     except EncoderUnavailable as error:
         logger.warning("%s Ranking goes on without it.", error)
-        raise Postponed(str(error), RETRY_ENCODER_AFTER) from error
-    outdated = Scoring.objects.exclude(model=live_model_name(installed_toolkit()))
-    score_thread.mark_due(outdated.values_list("pk", flat=True))
+        failure = Postponed(str(error), RETRY_ENCODER_AFTER)
+    model = live_model_name(replace(live_toolkit(), has_encoder=not failure))
+    # Due in the past, so that threads which change meanwhile go first.
+    outdated = Scoring.objects.exclude(model=model).values_list("pk", flat=True)
+    score_thread.mark_due(outdated, delay=-BACKLOG_AGE)
+    if failure:
+        raise failure
 
 
 @receiver(threads_changed)
@@ -87,9 +98,14 @@ def _score_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
     score_thread.mark_due(article_ids)
 
 
+@receiver(lineup_changed)
+def _rescore_with_new_models(**kwargs: Any) -> None:
+    refresh_scores.mark_due()
+
+
 @receiver(articles_merging)
 def _let_go_of_dropped_article(dropped: Article, twins: dict[int, int], **kwargs: Any) -> None:
-    StoredCorpus().count(dropped, Counter())
+    StoredCorpus().count(dropped, Counter(), Counter())
     for correction in Correction.objects.filter(comment__article=dropped):
         correction.comment_id = twins.get(correction.comment_id, correction.comment_id)
         correction.save()
@@ -101,6 +117,19 @@ def _corrections(article: Article, thread: Thread) -> dict[int, str]:
     return {
         at: said[c.id, c.text] for at, c in enumerate(thread.comments) if (c.id, c.text) in said
     }
+
+
+def _profile(
+    article: Article, reading: Reading, assessment: Assessment, row_ids: list[int]
+) -> None:
+    if save_profile(article, reading, assessment.scores.values, row_ids):
+        relate_articles.mark_due()
+    # The first articles were weighed against almost nothing, so they are done again later.
+    size = StoredCorpus().size()
+    early = StoredProfile.objects.filter(corpus_size__lt=min(size / 4, SETTLED_CORPUS))
+    for early_id in early.values_list("pk", flat=True)[:2]:
+        if not score_thread.is_waiting(early_id):
+            score_thread.mark_due([early_id], delay=-BACKLOG_AGE)
 
 
 def _has_encoder() -> bool:

@@ -21,10 +21,11 @@ def merits(thread: Thread) -> list[Merit | None]:
 
     def merit(comment: Comment) -> Merit | None:
         label = None if comment.label is None else comment.label >= INFORMATIVE_FROM
+        picked = bool(comment.pick) if has_picks else comment.pick
         verdicts = {
             "approved": comment.field("approved"),
             "label": label,
-            "pick": bool(comment.pick) if has_picks else comment.pick,
+            "pick": None if comment.field("unseen") else picked,
             "constructive": comment.field("constructive"),
         }
         return next((Merit(v, field) for field, v in verdicts.items() if isinstance(v, bool)), None)

@@ -6,11 +6,11 @@ from core.errors import UserError
 from core.jobs.kinds import job
 from crawling.models import Article
 from crawling.store import load_thread
-from ranking.installed import installed_toolkit
+from ranking.installed import live_toolkit
 from ranking.models import Ordering
 from ranking.rankers.registry import ranker_named
 from ranking.reading import read
-from ranking.stored import StoredCorpus, StoredVectors
+from ranking.stored import StoredCorpus
 
 
 def ordering_of(article: Article, ranker: str) -> Ordering:
@@ -27,8 +27,7 @@ def order_thread(ordering_id: int) -> None:
     ordering = Ordering.objects.select_related("article__source").filter(pk=ordering_id).first()
     if ordering is None:
         return
-    article, toolkit = ordering.article, installed_toolkit()
-    toolkit.vectors = StoredVectors()
+    article, toolkit = ordering.article, live_toolkit()
     thread, row_ids = load_thread(article)
     try:
         reading = read(thread, StoredCorpus(), toolkit, article.source.language)

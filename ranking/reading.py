@@ -109,6 +109,12 @@ class Reading:
     def passage_meanings(self) -> Array:
         return self.toolkit.embed([passage.text for passage in self.passages])[:, MEANING]
 
+    def comment_counts(self) -> Counter[str]:
+        """How many comments have each term. The empty term counts them all."""
+        counts = Counter(chain.from_iterable(map(set, self.terms)))
+        counts[""] = sum(map(bool, self.terms))
+        return counts
+
     def term_counts(self) -> Counter[str]:
         return Counter(chain(self.article_terms, *self.unpadded.terms))
 

@@ -8,13 +8,15 @@ from django.db import connection, transaction
 from core.batches import in_batches
 from crawling.models import Article
 from ranking.models import MAX_TERM_LENGTH, CountedTerms, Score, TermCount, Vector
+from ranking.related.profiles import rarity
 
 ALL_TERMS = ""
 # The ORM's upsert can overwrite a value but cannot add to it.
 ADD_OCCURRENCES = """
-    INSERT INTO ranking_termcount (term, occurrences) VALUES (%s, %s)
+    INSERT INTO ranking_termcount (term, occurrences, comments) VALUES (%s, %s, %s)
     ON CONFLICT (term)
-    DO UPDATE SET occurrences = ranking_termcount.occurrences + excluded.occurrences
+    DO UPDATE SET occurrences = ranking_termcount.occurrences + excluded.occurrences,
+        comments = ranking_termcount.comments + excluded.comments
 """
 
 
@@ -36,26 +38,36 @@ class StoredVectors:
 
 class StoredCorpus:
     @transaction.atomic
-    def count(self, article: Article, counts: Counter[str]) -> None:
+    def count(self, article: Article, counts: Counter[str], comment_counts: Counter[str]) -> None:
         """Makes these the thread's share of the corpus. Safe to repeat."""
-        now = Counter({term: n for term, n in counts.items() if len(term) <= MAX_TERM_LENGTH})
+        now, holders = (
+            Counter({term: n for term, n in some.items() if len(term) <= MAX_TERM_LENGTH})
+            for some in (counts, comment_counts)
+        )
         now[ALL_TERMS] = now.total()
         counted, _ = CountedTerms.objects.select_for_update().get_or_create(article=article)
-        change = now.copy()
-        change.subtract(counted.counts)
+        was, held = Counter(counted.counts), Counter(counted.comment_counts)
+        changes = (
+            (t, now[t] - was[t], holders[t] - held[t]) for t in {*now, *was, *holders, *held}
+        )
         with connection.cursor() as cursor:
             # In a fixed order, or two workers could each wait for a row that the other holds.
-            cursor.executemany(ADD_OCCURRENCES, sorted(item for item in change.items() if item[1]))
-        counted.counts = now
+            cursor.executemany(ADD_OCCURRENCES, sorted(row for row in changes if any(row[1:])))
+        counted.counts, counted.comment_counts = now, holders
         counted.save()
 
     def term_probabilities(self, terms: Collection[str]) -> Mapping[str, float]:
-        rows = TermCount.objects.values_list("term", "occurrences")
-        found = dict(
-            row for batch in in_batches([ALL_TERMS, *terms]) for row in rows.filter(pk__in=batch)
-        )
+        found = _counts_of(terms, "occurrences")
         total = found.pop(ALL_TERMS, 0) or 1
         return {term: occurrences / total for term, occurrences in found.items()}
+
+    def rarities(self, terms: Collection[str]) -> Mapping[str, float]:
+        found = _counts_of(terms, "comments")
+        return {term: rarity(found.get(term, 0), found.get(ALL_TERMS, 0)) for term in terms}
+
+    def size(self) -> int:
+        """In comments."""
+        return _counts_of((), "comments").get(ALL_TERMS, 0)
 
     def posted_elsewhere(self, fingerprints: Collection[str], article_key: str) -> set[str]:
         rows = Score.objects.exclude(article__key=article_key).values_list("fingerprint", flat=True)
@@ -64,3 +76,10 @@ class StoredCorpus:
             for batch in in_batches(fingerprints)
             for fingerprint in rows.filter(fingerprint__in=batch).distinct()
         }
+
+
+def _counts_of(terms: Collection[str], column: str) -> dict[str, int]:
+    rows = TermCount.objects.values_list("term", column)
+    return dict(
+        row for batch in in_batches([ALL_TERMS, *terms]) for row in rows.filter(pk__in=batch)
+    )

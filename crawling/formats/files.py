@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
 from typing import Any, Protocol
@@ -87,14 +87,18 @@ class ThreadFiles:
                 return _format_of(file) is table and table.lists_articles(file)
         return False
 
-    @contextmanager
-    def _opened(self, path: Path) -> Iterator[tuple[Input, BufferedReader]]:
-        shown = Path(self._shown_as.get(path, path))
-        with path.open("rb", buffering=0) as opened:
-            raw: BufferedReader[Any] = BufferedReader(opened, HEAD_BYTES)
-            is_packed = raw.peek(2).startswith(GZIP)
-            stream = BufferedReader(_Unpacked(shown, raw), HEAD_BYTES) if is_packed else raw
-            yield Input(shown, stream, self.choices), raw
+    def _opened(self, path: Path) -> AbstractContextManager[tuple[Input, BufferedReader]]:
+        return opened(path, Path(self._shown_as.get(path, path)), self.choices)
+
+
+@contextmanager
+def opened(path: Path, shown_as: Path, choices: Choices) -> Iterator[tuple[Input, BufferedReader]]:
+    """The file as formats read it, and its raw bytes, which show how far the reading has got."""
+    with path.open("rb", buffering=0) as unbuffered:
+        raw: BufferedReader[Any] = BufferedReader(unbuffered, HEAD_BYTES)
+        is_packed = raw.peek(2).startswith(GZIP)
+        stream = BufferedReader(_Unpacked(shown_as, raw), HEAD_BYTES) if is_packed else raw
+        yield Input(shown_as, stream, choices), raw
 
 
 class _Unpacked(gzip.GzipFile):

@@ -67,6 +67,8 @@ class Comment(models.Model):
     edited = models.DateTimeField(null=True)
     up = models.PositiveIntegerField(null=True)
     down = models.PositiveIntegerField(null=True)
+    up_by = models.JSONField(null=True, help_text="Voters' pseudonyms.")
+    down_by = models.JSONField(null=True)
     pick = models.BooleanField(null=True, help_text="Picked at the source.")
     platform = models.CharField(max_length=20, blank=True, help_text="Where a crawl has seen it.")
     label = models.SmallIntegerField(null=True, help_text="As imported.")

@@ -14,7 +14,7 @@ from crawling.threads import MAX_ARTICLE_LENGTH, MAX_KEY_LENGTH, Thread
 # trafilatura drops comment areas by their usual names. These may have any name.
 MARKED_COMMENTS = XPath(
     "//*[contains(@itemtype, 'schema.org/Comment') or contains(@itemtype, '/UserComments')"
-    " or @class='iicon-picks'][not(.//h1)]"
+    " or starts-with(@class, 'iicon-')][not(.//h1)]"
 )
 MOST_KEYWORDS = 30
 

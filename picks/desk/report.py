@@ -1,6 +1,5 @@
 """How the suggestions are faring."""
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
@@ -9,18 +8,11 @@ from statistics import median
 from django.db.models import Count, Min, Q
 
 from core.charts import Bar, BarChart
+from picks.insights.bands import DURATIONS, band_of
 from picks.models import Verdict
 from picks.models.decision import DecisionQuerySet
 
 RANKS = {1: "1", 2: "2", 3: "3", 4: "4", 5: "5", 10: "6 to 10", 10**6: "11 and on"}
-WAITS = {
-    timedelta(hours=1): "Under an hour",
-    timedelta(hours=3): "1 to 3 hours",
-    timedelta(hours=12): "3 to 12 hours",
-    timedelta(days=1): "12 to 24 hours",
-    timedelta(days=7): "1 to 7 days",
-    timedelta.max: "Over a week",
-}
 
 
 def report_on(decisions: DecisionQuerySet) -> tuple[dict[str, object], list[BarChart]]:
@@ -33,7 +25,7 @@ def report_on(decisions: DecisionQuerySet) -> tuple[dict[str, object], list[BarC
     by_rank = ((_band(position), n, accepted) for _, position, n, accepted in suggested)
     firsts = judged.filter(verdict=Verdict.APPROVED).values_list("article", "article__story__dated")
     waits = [max(timedelta(), at - dated) for _, dated, at in firsts.annotate(Min("decided_at"))]
-    in_band = Counter(bisect(list(WAITS), wait) for wait in waits)
+    in_band = Counter(band_of(wait.total_seconds(), DURATIONS) for wait in waits)
     decided, accepted = (sum(row[at] for row in suggested) for at in (2, 3))
     figures = {
         "decided": decided,
@@ -48,7 +40,7 @@ def report_on(decisions: DecisionQuerySet) -> tuple[dict[str, object], list[BarC
             "Time from article to first pick",
             "Time",
             "Articles",
-            [Bar(name, in_band[at]) for at, name in enumerate(WAITS.values())] if waits else [],
+            [Bar(name, in_band[at]) for at, name in enumerate(DURATIONS.values())] if waits else [],
             note="From publication or, where that is unknown, from when the article was stored.",
         ),
     ]

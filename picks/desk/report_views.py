@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from core.charts import chart_download
-from core.spreadsheets import csv_download
+from core.downloads import csv_download
 from picks.desk.access import PAGE_LENGTH, for_editors
 from picks.desk.filters import Filters
 from picks.desk.report import report_on

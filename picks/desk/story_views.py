@@ -16,6 +16,7 @@ from crawling.paragraphs import paragraphs_of
 from picks.desk import lists
 from picks.desk.access import PAGE_LENGTH, article_or_404, desk_of, editor_of, for_editors
 from picks.desk.cards import Card, cards_for
+from picks.desk.related_views import related_rows
 from picks.models import Look, Reason, Verdict
 from picks.stories import Waiting, waiting_on
 from ranking.jobs import score_thread
@@ -24,7 +25,7 @@ from ranking.rankers.registry import RANKERS
 from ranking.shortlist import SHORTLIST_LENGTH
 
 DECIDED_TABS = {"picks": Verdict.APPROVED, "later": Verdict.LATER, "dismissed": Verdict.DISMISSED}
-TABS = (*DECIDED_TABS, "comments", "flagged")
+TABS = (*DECIDED_TABS, "comments", "flagged", "related")
 
 
 @require_safe
@@ -43,6 +44,8 @@ def story(request: HttpRequest, article_id: int, tab: str = "suggestions") -> Ht
         context["cards"] = _suggestion_cards(request, article, waiting, waiting.ids)
         picks = article.decisions.picks().values_list("comment_id", flat=True)
         context["picks"] = cards_for(article, list(picks[:PAGE_LENGTH]))
+    elif tab == "related":
+        context["related"] = related_rows(request, article)
     else:
         context |= _list(request, article, tab)
     return render(request, "picks/story.html", context)

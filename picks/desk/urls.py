@@ -3,11 +3,13 @@ from django.urls import path
 from picks.desk import (
     decision_views,
     inbox_views,
+    related_views,
     report_views,
     search_views,
     story_views,
     text_views,
 )
+from picks.insights.views import insights
 from picks.models import Verdict
 
 VERDICTS = {"approve": Verdict.APPROVED, "dismiss": Verdict.DISMISSED, "put-off": Verdict.LATER}
@@ -17,6 +19,8 @@ urlpatterns = [
     path("seen/", inbox_views.mark_all_seen, name="mark-all-seen"),
     path("search/", search_views.search, name="search"),
     path("report/", report_views.report, name="report"),
+    path("insights/", insights, name="insights"),
+    path("<int:article_id>/related/<int:other_id>/", related_views.mark, name="mark-related"),
     path("log/", report_views.log, name="decision-log"),
     path("picks.csv", report_views.picks_csv, name="picks-csv"),
     path("missing-texts/", text_views.missing_texts, name="missing-texts"),

@@ -17,6 +17,7 @@ from crawling.models import Source
 from crawling.store import article_id_at
 from picks.models import Pick
 from picks.publishing.records import ANONYMOUS, public_record
+from picks.related import published_links
 
 CACHE_SECONDS = 30
 ATOM_ENTRIES = 50
@@ -54,7 +55,7 @@ def article_picks(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"error": "Give the article's address as ?url=https://…"}, status=400)
     picks = Pick.objects.live().in_full().filter(decision__article=article_id or 0)
     records = [public_record(pick) for pick in picks.order_by("decision__order", "pk")]
-    return JsonResponse({"url": url, "picks": records})
+    return JsonResponse({"url": url, "picks": records, "related": published_links(article_id or 0)})
 
 
 @public_feed

@@ -5,9 +5,8 @@ import numpy as np
 from core.errors import UserError
 from ranking.blend.fitting import fit_blend
 from ranking.blend.model import Blend
+from ranking.evaluation.contest import judged_auc
 from ranking.evaluation.cross_validation import by_fold
-from ranking.evaluation.metrics import auc
-from ranking.judgments import merits
 from ranking.rankers import longest
 from ranking.reading import Sources, all_readings
 
@@ -24,13 +23,7 @@ def compare_on_held_out(sources: Sources) -> dict[str, float]:
     # A model that was trained on these articles would win unfairly.
     if {reading.short_key for reading in readings}.isdisjoint(in_use.trained_on):
         rankers["before"] = in_use.score
-    rows = []
-    for reading in readings:
-        judged = {at: merit.good for at, merit in enumerate(merits(reading.thread)) if merit}
-        if len(set(judged.values())) == 2:
-            good = np.array(list(judged.values()))
-            rows.append(
-                [auc(rank(reading).values[list(judged)], good) for rank in rankers.values()]
-            )
-    means = zip(rankers, np.mean(rows, axis=0), strict=True) if rows else ()
+    found = ([judged_auc(reading, rank) for rank in rankers.values()] for reading in readings)
+    rows = np.array([row for row in found if None not in row], dtype=float)
+    means = zip(rankers, np.mean(rows, axis=0), strict=True) if len(rows) else ()
     return {"articles_checked": len(rows), **{f"auc_{name}": float(mean) for name, mean in means}}

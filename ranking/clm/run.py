@@ -18,7 +18,7 @@ from ranking.clm.export import export
 from ranking.clm.network import BiEncoder
 from ranking.clm.recipe import Recipe
 from ranking.clm.serving import Card
-from ranking.clm.training import train
+from ranking.clm.training import OnStep, train
 from ranking.encoder.with_torch import best_device
 from ranking.reading import Reading, Sources
 from ranking.splits import SHORT_KEY, is_held_out
@@ -35,7 +35,9 @@ class Outcome:
     """`own_pick_measures` on the held-out articles."""
 
 
-def train_clm(sources: Sources, recipe: Recipe, trained: Path) -> Outcome:
+def train_clm(
+    sources: Sources, recipe: Recipe, trained: Path, on_step: OnStep | None = None
+) -> Outcome:
     held_out: list[Reading] = []
     training: dict[str, list[Reading]] = {name: [] for name in sources}
     for name, readings in sources.items():
@@ -59,7 +61,7 @@ def train_clm(sources: Sources, recipe: Recipe, trained: Path) -> Outcome:
             network = BiEncoder(recipe.base, recipe.width, recipe.max_tokens).to(best_device())
             network.start_from(_some_texts(examples, recipe.seed))
             before = own_pick_measures(network, held_out)
-            train(network, examples, recipe, trained / CHECKPOINT)
+            train(network, examples, recipe, trained / CHECKPOINT, on_step)
             after = own_pick_measures(network, held_out)
             card = Card(
                 id=uuid4().hex[:12],

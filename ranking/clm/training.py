@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -18,9 +18,15 @@ CHECKPOINT_SECONDS = 60
 WARM_UP_SHARE = 0.1
 REPORTS = 10
 
+OnStep = Callable[[int, int], None]
+
 
 def train(
-    network: BiEncoder, examples: Mapping[str, Sequence[Example]], recipe: Recipe, checkpoint: Path
+    network: BiEncoder,
+    examples: Mapping[str, Sequence[Example]],
+    recipe: Recipe,
+    checkpoint: Path,
+    on_step: OnStep | None = None,
 ) -> None:
     """Resumes from the checkpoint if it was left by a run of the same recipe and examples."""
     batches = batches_for(examples, recipe)
@@ -52,6 +58,8 @@ def train(
 
             losses.append(loss.item())
             progress.advance(bar)
+            if on_step:
+                on_step(step, steps)
             if step == steps or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 _save(checkpoint, run, step, network, optimiser)
                 saved_at = time.monotonic()

@@ -9,11 +9,13 @@ from ranking.evaluation.tallies import KS, Result, Tally, summarise
 from ranking.evaluation.truth import STRICTER_CUTS
 
 BASELINE = "longest"
+UNLABELLED = "Unlabelled comments in the top K"
 BY_K = {
     "Precision": "precision_at_{k}",
     **{f"Precision, labels from {cut}": f"precision_at_{{k}}_cut_{cut}" for cut in STRICTER_CUTS},
     "Recall of picks": "pick_recall_at_{k}",
     "nDCG": "ndcg_at_{k}",
+    UNLABELLED: "unlabelled_at_{k}",
 }
 METRICS = [
     "auc",
@@ -50,7 +52,7 @@ def as_record(ranker: str, results: Results) -> dict[str, Any]:
 def print_tables(by_ranker: Mapping[str, Results]) -> None:
     def table(title: str, columns: Mapping[str, str], *, compared: bool = False) -> None:
         shown = [r[m] for r in by_ranker.values() for m in columns.values() if m in r]
-        if not shown:
+        if not shown or (title == UNLABELLED and not any(r.estimate.value for r in shown)):
             return
         print(f"{title} ({counted(shown[0].articles, 'article')})\n")
         header = [

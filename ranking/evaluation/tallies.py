@@ -30,6 +30,9 @@ def tally_ranking(thread: Thread, scores: Array, truth: Truth) -> Tally:
 
     values = truth.values(thread)
     known = ~np.isnan(values)
+    if known.any():
+        by_rank = metrics.expected_by_rank(scores, ~known)
+        tally |= {f"unlabelled_at_{k}": (by_rank[:k].sum(), 1) for k in KS}
     words = np.array([len(comment.text.split()) for comment in thread.comments])[known]
     scores, values = scores[known], values[known]
     if _has_both(positive := values >= truth.cut):

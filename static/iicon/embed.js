@@ -5,7 +5,7 @@
   const feed = new URL("/feeds/picks.json", script.src);
   feed.searchParams.set("url", script.dataset.url || canonical || location.href);
   const response = await fetch(feed, { credentials: "omit", cache: "no-cache" });
-  const { picks = [] } = await response.json();
+  const { picks = [], related = [] } = await response.json();
 
   // Readers' words are only ever set as text. Styles are set by script, which a strict
   // content security policy allows.
@@ -27,9 +27,20 @@
     return element("figure", "pick", "margin: 1em 0; padding-inline-start: 1em; border-inline-start: 3px solid", words, byline);
   }
 
+  function itemOf({ url, title }) {
+    const link = element("a", "link", "", title || url);
+    link.href = url;
+    return element("li", "story", "", link);
+  }
+
+  if (related.length) {
+    const heading = element("h2", "heading", "", script.dataset.relatedHeading ?? "Related stories");
+    const list = element("ul", "stories", "", ...related.map(itemOf));
+    script.after(element("section", "related", "margin: 2em 0", heading, list));
+  }
   if (picks.length) {
     const heading = element("h2", "heading", "", script.dataset.heading ?? "From our readers");
     script.after(element("section", "picks", "margin: 2em 0", heading, ...picks.map(figureOf)));
   }
-  script.dispatchEvent(new CustomEvent("iicon:loaded", { bubbles: true, detail: { picks } }));
+  script.dispatchEvent(new CustomEvent("iicon:loaded", { bubbles: true, detail: { picks, related } }));
 })();

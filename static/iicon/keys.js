@@ -23,6 +23,8 @@ document.addEventListener("keydown", (event) => {
   const isChord = event.ctrlKey || event.metaKey || event.altKey;
   if (isTyping || isChord || help.open || !switchedOn.checked) return;
 
+  // Enter belongs to whatever has the focus.
+  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   const action = shortcuts[event.key] ?? (control && (() => press(control)));
   if (action) {

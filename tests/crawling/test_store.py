@@ -116,3 +116,10 @@ def test_a_watch_only_article_gets_no_names_through_another_source(source):
     store_thread(thread("One"), Source.objects.create(name="Watched"))
     store_thread(thread({"name": "Ann"}), source)
     assert Comment.objects.get().name == ""
+
+
+def test_voters_are_stored_as_the_same_pseudonyms_as_authors(source):
+    stored = store_thread(
+        thread({"author": "u1", "up_by": ["u1", 2]}), source
+    ).article.comments.get()
+    assert (stored.up_by[0], stored.up_by[1][:7]) == (stored.author, "reader-")

@@ -1,6 +1,7 @@
 """Who may open what."""
 
 import re
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
@@ -21,11 +22,14 @@ TABLE = {
     ("editor", "admin"): """desk mark-all-seen search report decision-log picks-csv missing-texts
         fetch-texts story picks later dismissed comments flagged more-suggestions news next-story
         paste-text fetch-text approve dismiss put-off set-warning pick-state undo give-reason
-        move-up move-down api-reference openapi""",
+        related mark-related insights move-up move-down api-reference openapi""",
+    ("annotator", "admin"): "my-sets resume label",
     ("admin",): """sources new-source save-source preset source edit-source crawl-now pause-source
         resume-source remove-source new-upload upload publishing add-webhook start-write-back
         add-token send-test remove-destination retry-delivery revoke-token people new-person
-        person password-link""",
+        person password-link sets new-set guide guide-version set freeze remove-set set-csv
+        set-threads agreement disagreements checks adjudicate make-check evaluations evaluation
+        side-by-side models train schedule use-shipped make-live roll-back""",
 }
 MAY = {name: roles for roles, names in TABLE.items() for name in names.split()}
 
@@ -36,7 +40,8 @@ def every_url(patterns=None, namespace=""):
             yield from every_url(pattern.url_patterns, pattern.namespace or namespace)
         elif pattern.name != "api-root":
             name = f"{namespace}:{pattern.name}" if namespace else pattern.name
-            yield name, reverse(name, kwargs=dict.fromkeys(pattern.pattern.converters, 999))
+            names = pattern.pattern.converters
+            yield name, reverse(name, kwargs={n: uuid4() if n == "token" else 999 for n in names})
 
 
 def gets_in(client, user, path):
@@ -84,6 +89,7 @@ def test_an_editor_limited_to_one_source_sees_and_changes_nothing_of_another(
         "comment_id": comment.pk,
         "decision_id": comment.decisions.get().pk,
     }
+    ids["other_id"] = article.pk
     Desk.objects.create(editor=log_in("editor"), is_limited=True).sources.set([source])
 
     for pattern in desk_urls.urlpatterns:
@@ -126,7 +132,7 @@ def test_an_admin_cannot_lock_themselves_out(client, log_in):
 
 def test_each_role_lands_on_a_page_it_may_see(client, log_in):
     log_in("annotator")
-    assert client.get("/").status_code == 200
+    assert client.get("/").url == "/label/"
     log_in("editor")
     assert client.get("/").url == "/desk/"
 

@@ -53,9 +53,10 @@ def test_ten_suggestions_by_keyboard_then_the_embed_and_a_removal_at_the_source(
     assert (loads, page.locator(".card.approved").count()) == ([], 1)
     press("n")
     page.wait_for_url(lambda url: not url.endswith(("/desk/1/", "/next/")))
-    press("jddddl?")
+    press("jddddl")
+    wait_until(lambda: iicon.count("picks_decision WHERE undone_at IS NULL") == 10, seconds=20)
+    press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Approve, and go on")
-    wait_until(lambda: iicon.count("picks_decision WHERE undone_at IS NULL") == 10)
     assert iicon.count("picks_decision WHERE reason = 'off-topic'") == 1
 
     page.goto(fake.site.url + fake.path)
@@ -94,7 +95,9 @@ def test_a_new_suggestion_is_announced_and_moves_nothing(iicon, page, sample, th
 
 PAGES = """/desk/ /desk/1/ /desk/1/picks/ /desk/1/comments/ /desk/1/dismissed/ /desk/search/?q=flood
 /desk/report/ /desk/log/ /desk/missing-texts/ /sources/ /sources/1/ /sources/1/edit/ /sources/new/
-/sources/uploads/ /sources/1/publishing/ /api/ /people/ /people/1/ /password/ /login/""".split()
+/sources/uploads/ /sources/1/publishing/ /api/ /people/ /people/1/ /password/ /login/
+/sets/ /sets/new/ /sets/guide/ /sets/1/ /sets/1/agreement/ /sets/1/checks/ /sets/1/evaluations/
+/desk/insights/ /desk/1/related/ /label/ /label/1/ /models/""".split()
 
 
 def test_no_page_has_a_serious_accessibility_fault_or_is_wider_than_a_phone(iicon, page):

@@ -11,7 +11,7 @@ def test_an_editor_approves_a_suggestion_in_the_demo_and_finds_it_after_a_reload
     iicon.env |= {"DATABASE_URL": "postgres://127.0.0.1:1/real", "REDIS_URL": "redis://127.0.0.1:1"}
     site = iicon.start("demo")
     passwords = iicon.demo_passwords
-    assert set(passwords) == {"admin", "editor", "annotator"}
+    assert set(passwords) == {"admin", "editor", "annotator1", "annotator2", "annotator3"}
     assert not (iicon.home / "iicon.sqlite3").exists()
 
     log_in(page, site, "editor", passwords["editor"])

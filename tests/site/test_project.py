@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from tests.support.needs import CHECKOUT
 
-APPS = ("core", "crawling", "iicon_site", "picks", "ranking")
+APPS = ("annotation", "core", "crawling", "iicon_site", "picks", "ranking")
 
 
 @pytest.mark.django_db

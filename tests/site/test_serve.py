@@ -43,7 +43,7 @@ def test_it_tells_how_to_make_the_admin_replaces_a_killed_worker_and_stops_every
 
     children = iicon.children()
     iicon.stop()
-    assert (iicon.server.returncode, len(children)) == (0, 6)
+    assert (iicon.server.returncode, len(children)) == (0, 7)
     assert not is_listening(int(site.rpartition(":")[2]))
     for pid in children:
         with pytest.raises(ProcessLookupError):

@@ -104,6 +104,10 @@ class Installation:
 
     def wait_for_jobs(self, seconds=300):
         wait_until(
-            lambda: not self.count("core_job WHERE kind NOT IN ('tend_source', 'recheck_picks')"),
+            lambda: (
+                not self.count(
+                    "core_job WHERE kind NOT IN ('tend_source', 'recheck_picks', 'keep_schedule')"
+                )
+            ),
             seconds,
         )

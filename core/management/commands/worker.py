@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -22,6 +23,9 @@ class Command(DatabaseCommand):
 
     def handle(self, *, queue: list[str] | None, **options: Any) -> None:
         queues = queue or settings.JOB_QUEUES
+        if queues == ["training"]:
+            # So that on a small machine, scoring and the pages go first.
+            os.nice(10)
         if settings.REDIS_URL:
             call_command(
                 "rqworker",

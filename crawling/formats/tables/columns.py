@@ -60,10 +60,13 @@ FIELDS = {
     "status": Field("Status", ("status commentstatus", "approved commentapproved isapproved")),
     "kind": Field("Kind of entry", ("commenttype", "type")),
     "label": Field("Label, -1 to 9", ("label",)),
+    "annotator": Field("Annotator, with a label a row", ("annotator",)),
     "title": Field("Article’s title", ("articletitle headline", "title")),
     "story": Field("Article’s text", ("articletext articlebody",)),
     "published": Field("Article’s date", ("pubdate articledate",)),
 }
+# The other columns of an exported test set. They count only beside an annotator.
+OF_TEST_SETS = ("skipped", "note", "guide", "finallabel", "adjudicated", "role")
 REQUIRED = ("article", "text")
 KNOWN_NAMES = {name for field in FIELDS.values() for group in field.names for name in group.split()}
 
@@ -90,8 +93,12 @@ def known_names_in(cells: Sequence[str], choices: Choices) -> int:
 def match_columns(header: Sequence[str], chosen: Mapping[str, str]) -> tuple[Columns, list[str]]:
     """The column of each field, and what is unclear. Choosing "" leaves a field out."""
     names = [plain_name(cell) for cell in header]
-    taken = set(map(plain_name, chosen.values()))
     columns, doubts = {}, []
+    if "annotator" in names:
+        columns = {name: names.index(name) for name in OF_TEST_SETS if name in names}
+        # In a table of labels, `comment` is the comment's id.
+        chosen = {"id": "comment", **chosen} if {"comment", "text"} <= set(names) else chosen
+    taken = set(map(plain_name, chosen.values()))
     for key, field in FIELDS.items():
         if key in chosen:
             found = _positions(header, names, chosen[key]) if chosen[key] else []

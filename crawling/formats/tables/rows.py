@@ -11,7 +11,7 @@ from core.hashing import digest
 from crawling.formats.reading import describe
 from crawling.markup import plain_text
 from crawling.spellings import NO, YES, DateOrder, count_in, time_in, truth_in, without_exponent
-from crawling.threads import Comment, Status
+from crawling.threads import AnnotatorLabel, Comment, Status
 
 Cells = Mapping[str, str]
 
@@ -42,18 +42,20 @@ def comment_in(cells: Cells, order: DateOrder, uses: Counter[str]) -> Comment:
         except ValueError as error:
             raise ValueError(f"`{field}` {error} (found {cell!r:.60})") from None
 
-    text = plain_text(cells["text"], typed=True) if HTML.search(cells["text"]) else cells["text"]
+    has_labels = "annotator" in cells
+    is_html = not has_labels and HTML.search(cells["text"])
+    text = plain_text(cells["text"], typed=True) if is_html else cells["text"]
     status = parsed("status", _status) or Status.VISIBLE
     if not text and status != Status.REMOVED:
         raise ValueError("the comment's text is empty")
-    author = parsed("author", _key) or cells.get("name", "")
+    author = parsed("author", key_in) or cells.get("name", "")
     said = digest(f"{author}\n{text}".encode(errors="replace").decode())[:16]
-    uses[said] += 1
+    uses[said] = 1 if has_labels else uses[said] + 1
     is_link = cells.get("kind", "").lower() in ("pingback", "trackback")
     try:
         return Comment(
-            id=parsed("id", _key) or f"{said}-{uses[said]}",
-            parent=parsed("parent", _key),
+            id=parsed("id", key_in) or f"{said}-{uses[said]}",
+            parent=parsed("parent", key_in),
             author=author,
             name=cells.get("name", ""),
             text=text,
@@ -62,10 +64,26 @@ def comment_in(cells: Cells, order: DateOrder, uses: Counter[str]) -> Comment:
             up=parsed("up", count_in),
             down=parsed("down", count_in),
             pick=parsed("pick", truth_in),
-            label=parsed("label", _label),
+            **(_labelling(cells, parsed) if has_labels else {"label": parsed("label", label_in)}),
         )
     except ValidationError as error:
         raise ValueError(describe(error)) from None
+
+
+def _labelling(cells: Cells, parsed: Callable[[str, Callable[[str], Any]], Any]) -> dict[str, Any]:
+    given = AnnotatorLabel(
+        annotator=cells["annotator"],
+        label=parsed("label", label_in),
+        skipped=bool(parsed("skipped", truth_in)),
+        note=cells.get("note", ""),
+        guide=parsed("guide", count_in),
+    )
+    marks = {"role": cells.get("role"), "adjudicated": parsed("adjudicated", truth_in)}
+    return {
+        "label": parsed("finallabel", label_in),
+        "labels": (given,) if given != AnnotatorLabel() else None,
+        **{name: mark for name, mark in marks.items() if mark},
+    }
 
 
 def whole(cell: str) -> str:
@@ -73,14 +91,14 @@ def whole(cell: str) -> str:
     return WHOLE_AS_DECIMAL.sub("", cell) if re.fullmatch(r"-?[\d.,]+", cell) else cell
 
 
-def _key(cell: str) -> str:
+def key_in(cell: str) -> str:
     if ROUNDED.fullmatch(cell := without_exponent(cell)):
         raise ValueError("was rounded by a spreadsheet; export it with that column as text")
     grouped = re.fullmatch(r"\d{1,3}([,. \xa0\u202f'])\d{3}(\1\d{3})*", whole(cell))
     return grouped[0].replace(grouped[1], "") if grouped else whole(cell)
 
 
-def _label(cell: str) -> int:
+def label_in(cell: str) -> int:
     if not re.fullmatch(r"-1|\d", label := whole(cell.replace("\u2212", "-"))):
         raise ValueError("is not a label from -1 to 9")
     return int(label)

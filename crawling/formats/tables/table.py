@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+from core.spreadsheets import unguarded
 from crawling.formats.reading import BadLine, Input, Item, thread_or_bad_line
 from crawling.formats.spool import Spool
 from crawling.formats.tables.articles import address_for, article_columns
@@ -24,7 +25,7 @@ def recognises(file: Input) -> bool:
 
 
 def lists_articles(file: Input) -> bool:
-    return all(article_columns(_split_at_header(file, sheet)[0]) for sheet in sheets_of(file))
+    return all(article_columns(split_at_header(file, sheet)[0]) for sheet in sheets_of(file))
 
 
 def read(file: Input) -> Iterator[Item]:
@@ -56,7 +57,7 @@ def _comment_rows(file: Input) -> Iterator[tuple[str, Cells] | BadLine]:
     """From each sheet that holds comments. A workbook may also have sheets of notes."""
     unclear, is_understood = None, False
     for sheet in sheets_of(file):
-        header, rows = _split_at_header(file, sheet)
+        header, rows = split_at_header(file, sheet)
         if columns := article_columns(header):
             for row in _cells(file, header, columns, rows):
                 if not isinstance(row, BadLine):
@@ -75,7 +76,7 @@ def _comment_rows(file: Input) -> Iterator[tuple[str, Cells] | BadLine]:
         raise unclear
 
 
-def _split_at_header(file: Input, sheet: Sheet) -> tuple[list[str], Sheet]:
+def split_at_header(file: Input, sheet: Sheet) -> tuple[list[str], Sheet]:
     """A title or a note may stand above the header."""
     top = list(islice(sheet, HEADER_WITHIN))
     rows = [(at, row[1]) for at, row in enumerate(top) if not isinstance(row, BadLine)]
@@ -102,6 +103,8 @@ def _cells(
         elif row[1] != header:
             place, values = row
             cells = {key: values[at] if at < len(values) else "" for key, at in columns.items()}
+            if "annotator" in cells:
+                cells = {key: unguarded(cell) for key, cell in cells.items()}
             yield (
                 (place, cells)
                 if cells["article"]
@@ -117,8 +120,12 @@ def _thread(file: Input, article: str, rows: list[Any], order: DateOrder) -> Ite
         facts |= {key: cells[key] for key in ("title", "story", "published") if cells.get(key)}
         try:
             comment = comment_in(cells, order, uses)
-            if comments.setdefault(comment.id, comment).text != comment.text:
+            earlier = comments.setdefault(comment.id, comment)
+            if earlier.text != comment.text:
                 raise ValueError(f"another comment on this article has the id {comment.id!r}")
+            if earlier is not comment and comment.labels:
+                labels = dict.fromkeys([*(earlier.labels or ()), *comment.labels])
+                comments[comment.id] = earlier.model_copy(update={"labels": tuple(labels)})
         except ValueError as error:
             yield BadLine(file.path, place, str(error))
     url = address_for(facts.get("article", article), file.choices)

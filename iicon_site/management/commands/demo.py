@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth.models import User
 
+from annotation.models import TestSet
+from annotation.sets.building import build_set
 from core.commands import DatabaseCommand
 from core.output import print_table
 from crawling import identity
@@ -13,8 +15,10 @@ from crawling.crawler.foreground import crawl_to_the_end
 from crawling.models import Source
 from crawling.sources.saving import save_source
 from iicon_site import sample, server
-from iicon_site.roles import ROLES, generated_password, save_user
+from iicon_site.roles import generated_password, save_user
 from iicon_site.sample.site import SampleSite
+
+LOGINS = {"admin": "admin", "editor": "editor"} | {f"annotator{n}": "annotator" for n in (1, 2, 3)}
 
 
 class Command(DatabaseCommand):
@@ -30,15 +34,23 @@ class Command(DatabaseCommand):
             newspaper = _serve_newspaper(source, server.address_of(listener))
             if not source.explored:
                 crawl_to_the_end(source)
-            passwords = {role: generated_password() for role in ROLES}
-            for role, password in passwords.items():
-                save_user(User.objects.get_or_create(username=role)[0], role, password)
+            _make_test_set(source)
+            passwords = {name: generated_password() for name in LOGINS}
+            for name, role in LOGINS.items():
+                save_user(User.objects.get_or_create(username=name)[0], role, passwords[name])
 
             print(f"\n{sample.NAME} is at {newspaper.address}/")
             print("The passwords are new at each start.\n")
             print_table(["username", "password"], passwords.items())
             print(f"\nIICON is at {server.address_of(listener)} (Ctrl-C stops it)")
             server.run(listener)
+
+
+def _make_test_set(source: Source) -> None:
+    if not TestSet.objects.exists():
+        articles = list(source.articles.order_by("dated").values_list("pk", flat=True)[:3])
+        recipe = {"articles": articles, "method": "all", "practice": True}
+        build_set.work(TestSet.objects.create(name="Three sample stories", recipe=recipe).pk)
 
 
 def _serve_newspaper(source: Source, iicon_address: str) -> SampleSite:

@@ -5,26 +5,31 @@ from typing import Any
 
 from django.conf import settings
 
+from annotation.retraining.material import stored_sources
 from core import installation
 from core.commands import FileCommand
 from core.output import add_format_argument, print_json, print_table, tell
 from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
-from picks.judged import judged_threads
+from iicon_site.related_input import add_judgments_argument, judged_readings
+from ranking import lineups
 from ranking.blend.checking import compare_on_held_out
 from ranking.blend.fitting import fit_blend
 from ranking.clm.options import add_recipe_arguments, recipe_from
 from ranking.encoder.with_torch import require_torch
 from ranking.evaluation.estimates import paired_p_value
-from ranking.installed import installed_toolkit
-from ranking.jobs import refresh_scores
+from ranking.installed import installed_toolkit, live_toolkit
+from ranking.models import TrainedModel
 from ranking.reading import Sources, read_together
+from ranking.related.collection import pool_of
+from ranking.related.model import fit_relatedness, usable_seeds
+from ranking.related.selection import Selection
 from ranking.screening.fitting import fit_heads
-from ranking.stored import StoredVectors
 
 MODELS = {
     "blend": "the default ranker, from picks, decisions and labels",
     "screening": "the checks for rudeness and spam",
+    "related": "the ranking of related articles",
     "clm": "the thesis's bi-encoder (needs the `train` extra)",
 }
 
@@ -55,32 +60,34 @@ class Command(FileCommand):
             add_format_argument(options)
             if name == "clm":
                 add_recipe_arguments(options)
+            if name == "related":
+                add_judgments_argument(options)
 
     def handle(self, *, model: str, files: list[Path], output: Path | None, **options: Any) -> None:
         if model == "clm":
             require_torch("Training CLM")
         if not (files and output):
             installation.prepare()
+            lineups.bring_folder_up_to_date()
         language, folder = options["language"], output or settings.IICON_MODELS
-        sources = _from_files(files, language) if files else _from_store(language)
-
-        if model == "clm":
-            result: dict[str, Any] = _train_clm(sources, folder, options)
-        elif model == "blend":
-            tell("Encoding the comments and fitting.")
-            blend, comparison = fit_blend(sources), compare_on_held_out(sources)
-            result = {"saved": str(blend.save(folder)), **comparison}
+        if model == "related":
+            result = _train_related(files, folder, options)
         else:
-            tell("Encoding the comments and fitting.")
-            heads = fit_heads(sources)
-            for name in ("uncivil", "spam"):
-                if getattr(heads, name) is None:
-                    tell(f"There were too few examples, so this model flags nothing as {name}.")
-            result = {"saved": str(heads.save(folder))}
+            sources = (
+                _from_files(files, language)
+                if files
+                else stored_sources(live_toolkit(), model, language)
+            )
+            result = TRAINERS[model](sources, folder, options)
         if result.get("auc_trained", 1) < result.get("auc_before", 0):
-            tell(f"It did worse on the articles checked. To undo this, delete {result['saved']}.")
+            tell("It did worse on the articles checked. The Models page can roll it back.")
         if not output:
-            refresh_scores.mark_due()
+            kept = TrainedModel.objects.create(
+                kind=model, asked_by="the command line", state="failed"
+            )
+            lineups.keep(kept, folder)
+            lineups.put_in_use(kept, f"{kept} was trained from the shell.", as_live_ranker=False)
+            lineups.bring_folder_up_to_date()
         if options["format"] == "json":
             print_json(result)
         else:
@@ -95,15 +102,6 @@ def _from_files(paths: Sequence[Path], language: str) -> Sources:
         sources[str(path)] = read_together(threads, toolkit, language)
         threads.fail_if_any_were_bad()
     return sources
-
-
-def _from_store(language: str) -> Sources:
-    toolkit = installed_toolkit()
-    toolkit.vectors = StoredVectors()
-    return {
-        source.name: read_together(threads, toolkit, language or source.language)
-        for source, threads in judged_threads().items()
-    }
 
 
 def _train_clm(sources: Sources, folder: Path, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -122,3 +120,33 @@ def _train_clm(sources: Sources, folder: Path, options: Mapping[str, Any]) -> di
             f"{measure}_p_value": paired_p_value(after - before),
         }
     return result
+
+
+def _train_blend(sources: Sources, folder: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    tell("Encoding the comments and fitting.")
+    blend, comparison = fit_blend(sources), compare_on_held_out(sources)
+    if blend.full is None:
+        tell("There were too few verdicts in English, so only the simpler model was fitted.")
+    return {"saved": str(blend.save(folder)), **comparison}
+
+
+def _train_screening(sources: Sources, folder: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    tell("Encoding the comments and fitting.")
+    heads = fit_heads(sources)
+    for name in ("uncivil", "spam"):
+        if getattr(heads, name) is None:
+            tell(f"There were too few examples, so this model flags nothing as {name}.")
+    return {"saved": str(heads.save(folder))}
+
+
+def _train_related(
+    files: Sequence[Path], folder: Path, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    readings, judgments = judged_readings(files, options["judgments"], options["language"])
+    seeds = usable_seeds(judgments)
+    model = fit_relatedness(pool_of(readings, Selection()), judgments, seeds)
+    model.trained_on = sorted(readings[seed].short_key for seed in seeds)
+    return {"saved": str(model.save(folder)), **model.weights}
+
+
+TRAINERS = {"blend": _train_blend, "screening": _train_screening, "clm": _train_clm}

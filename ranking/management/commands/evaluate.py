@@ -4,21 +4,18 @@ from typing import Any
 
 from core.commands import FileCommand
 from core.errors import UserError
-from core.output import add_format_argument, counted, print_json, progress_bar, tell
+from core.output import add_format_argument, print_json, progress_bar, tell
 from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
 from ranking.assessment import language_notes
-from ranking.blend.model import Blend
-from ranking.blend.signals import topic_context
-from ranking.clm.serving import trained_card
+from ranking.evaluation.comparison import flattery_notes, trials_on
 from ranking.evaluation.report import BASELINE, as_record, print_tables, results_of
-from ranking.evaluation.tallies import INTRUDERS_A_THREAD, Tally, tally_intruders, tally_ranking
+from ranking.evaluation.tallies import Tally
 from ranking.evaluation.truth import USUAL_FIELDS, find_truth
 from ranking.installed import installed_toolkit
 from ranking.intruders import Intruders
 from ranking.rankers.registry import NEED_TORCH, RANKERS
-from ranking.reading import Reading, read_together
-from ranking.toolkit import Toolkit
+from ranking.reading import read_together
 
 
 class Command(FileCommand):
@@ -60,24 +57,15 @@ class Command(FileCommand):
         truth = find_truth([r.thread for r in readings], options["truth"], options["cut"])
         if truth:
             tell(f'Comments count as positive where "{truth.field}" is at least {truth.cut:g}.')
-        for note in language_notes(readings):
+        for note in (*language_notes(readings), *flattery_notes(readings, names, toolkit)):
             tell(note)
-        _warn_of_training_articles(readings, names, toolkit)
 
         tallies: dict[str, list[Tally]] = {name: [] for name in [*names, BASELINE]}
         with progress_bar() as progress:
             for reading in progress.track(readings, description="Evaluating"):
-                has_text = topic_context(reading) == "text"
-                mixed = intruders.added_to(reading, INTRUDERS_A_THREAD) if has_text else None
-                for name, so_far in tallies.items():
-                    ranker = RANKERS[name]
-                    tally: Tally = {}
-                    if truth:
-                        tally |= tally_ranking(reading.thread, ranker(reading).values, truth)
-                    if mixed:
-                        tally |= tally_intruders(mixed, len(reading.texts), ranker)
-                    so_far.append(tally)
-        if not any(tallies[BASELINE]):
+                for name, trial in trials_on(reading, tallies, truth, intruders).items():
+                    tallies[name].append(trial.tally)
+        if all(metric.startswith("unlabelled") for tally in tallies[BASELINE] for metric in tally):
             raise UserError(
                 f"There is nothing to measure in {file}: no article has both positive and "
                 "negative comments. Name the field that holds the answers with --truth."
@@ -93,14 +81,3 @@ class Command(FileCommand):
             print_tables(by_ranker)
         for threads in files:
             threads.fail_if_any_were_bad()
-
-
-def _warn_of_training_articles(readings: list[Reading], names: list[str], toolkit: Toolkit) -> None:
-    keys = {reading.short_key for reading in readings}
-    models = {"blend": toolkit.coefficients(Blend), "clm": trained_card(toolkit.trained)}
-    for name, model in models.items():
-        if name in names and model and (seen := keys.intersection(model.trained_on)):
-            tell(
-                f"{name} was trained on {counted(len(seen), 'article')} of these, so its figures "
-                "here flatter it."
-            )

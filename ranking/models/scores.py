@@ -27,6 +27,7 @@ class TermCount(models.Model):
 
     term = models.CharField(max_length=MAX_TERM_LENGTH, primary_key=True)
     occurrences = models.BigIntegerField()
+    comments = models.BigIntegerField(default=0, help_text="How many comments have it.")
 
     def __str__(self) -> str:
         return self.term
@@ -37,6 +38,7 @@ class CountedTerms(models.Model):
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
     counts = models.JSONField(default=dict)
+    comment_counts = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"terms of article {self.pk}"

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        for module in ("sets.building", "evaluating", "retraining.jobs"):
+            import_module(f"annotation.{module}")

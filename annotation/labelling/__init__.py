@@ -1,0 +1,1 @@
+"""What an annotator sees and does."""

@@ -1,0 +1,1 @@
+"""Training new models from what the newsroom has judged."""

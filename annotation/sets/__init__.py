@@ -1,0 +1,1 @@
+"""Making, freezing, exporting and importing test sets."""

@@ -1,0 +1,1 @@
+"""Related articles, through their comments (Wang, Bian, Chang and Tseng) and their own words."""
