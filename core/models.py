@@ -17,6 +17,7 @@ class Job(models.Model):
     target = models.BigIntegerField(help_text="The id of the row to work on.")
     request = models.UUIDField(help_text="Changes each time the work is asked for.")
     due_at = models.DateTimeField(null=True, help_text="Null once set aside.")
+    is_backlog = models.BooleanField(default=False, help_text="Then fresh work goes first.")
     queued_at = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)
@@ -26,7 +27,11 @@ class Job(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_job_a_target")]
-        indexes = [models.Index(fields=["due_at"]), models.Index(fields=["queued_at"])]
+        indexes = [
+            models.Index(fields=["due_at"]),
+            models.Index(fields=["due_at"], condition=models.Q(is_backlog=False), name="fresh"),
+            models.Index(fields=["queued_at"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.target}"

@@ -1,19 +1,24 @@
 """Stores what files hold, for the `import` command and for uploads alike."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
 
+from django.db import transaction
+
+from core.errors import UserError
+from core.models import Installation
 from core.output import counted
 from crawling import identity
 from crawling.addresses import site_of
 from crawling.formats.files import ThreadFiles
 from crawling.models import Source
 from crawling.sources.saving import save_source
-from crawling.store import article_at, store_thread
-from crawling.threads import MAX_KEY_LENGTH
+from crawling.store import article_at, store_threads
+from crawling.threads import MAX_KEY_LENGTH, Thread
 
 NO_ADDRESS = "Articles without an address"
+# In comments. A lot is one transaction, which an editor's decision may have to wait for.
+WORK_A_LOT, WORK_AN_ARTICLE = 500, 20
 TOTALS = (
     "articles",
     "new_articles",
@@ -29,30 +34,57 @@ def import_files(
     files: ThreadFiles, report: Callable[[str], None], *, ours: bool, language: str = ""
 ) -> dict[str, int]:
     name = files.choices.source_name
-    source_for = cache(lambda site: _set_up(_named(name) if name else _of(site), ours, language))
-    totals: Counter[str] = Counter()
-    elsewhere: Counter[str] = Counter()
-    for thread in files:
+    sources: dict[str, Source] = {}
+
+    def source_wanted(thread: Thread) -> Source:
         if placeholder := files.choices.placeholders.get(thread.url):
             identity.unite(thread.url, [placeholder])
+        site = "" if name else site_of(thread.url)
         # Without this, a source would be made for a site whose articles are all stored elsewhere.
-        known = None if name or ours or language else article_at(thread.url)
-        wanted = known.source if known else source_for("" if name else site_of(thread.url))
-        stored = store_thread(thread, wanted)
-        totals.update(
-            articles=1,
-            new_articles=int(stored.is_new),
-            comments=len(thread.comments),
-            new_comments=stored.new_comments,
-            changed_comments=stored.changed_comments,
-            without_text=int(not stored.article.text),
-        )
-        if stored.article.source_id != wanted.pk:
-            elsewhere[stored.article.source.name] += 1
+        known = None if name or ours or language or site in sources else article_at(thread.url)
+        if not known and site not in sources:
+            sources[site] = _set_up(_named(name) if name else _of(site), ours, language)
+        return known.source if known else sources[site]
+
+    totals: Counter[str] = Counter()
+    elsewhere: Counter[str] = Counter()
+    for lot in _in_lots(files):
+        wanted = [(thread, source_wanted(thread)) for thread in lot]
+        with transaction.atomic():
+            # Or two imports could each hold an article that the other wants next.
+            Installation.objects.select_for_update().first()
+            results = store_threads(wanted, in_bulk=True)
+        for (thread, source), stored in zip(wanted, results, strict=True):
+            totals.update(
+                articles=1,
+                new_articles=int(stored.is_new),
+                comments=len(thread.comments),
+                new_comments=stored.new_comments,
+                changed_comments=stored.changed_comments,
+                without_text=int(not stored.article.text),
+            )
+            if stored.article.source_id != source.pk and (name or ours or language):
+                elsewhere[stored.article.source.name] += 1
     totals["bad_lines"] = files.bad_lines
     for other, articles in elsewhere.items():
         report(f"{counted(articles, 'article')} stayed with the source they came from: {other}.")
     return {total: totals[total] for total in TOTALS}
+
+
+def _in_lots(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
+    lot: list[Thread] = []
+    work = 0
+    try:
+        for thread in threads:
+            lot.append(thread)
+            if (work := work + WORK_AN_ARTICLE + len(thread.comments)) >= WORK_A_LOT:
+                yield lot
+                lot, work = [], 0
+    except UserError:
+        # What came before the damage is still stored.
+        yield lot
+        raise
+    yield lot
 
 
 def source_of_site(site: str) -> Source | None:

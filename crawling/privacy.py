@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
+from hmac import HMAC
+from uuid import UUID
 
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from crawling.curation.cleaning import EMAIL
@@ -17,7 +21,8 @@ def pseudonym(source: Source, author: str) -> str:
     """One that comes back in an export is kept as it is."""
     if not author or PSEUDONYM.fullmatch(author):
         return author
-    keyed = salted_hmac(f"iicon.pseudonym.{source.pseudonym_salt}", author, algorithm="sha256")
+    keyed = _keyed_hash(source.pseudonym_salt, settings.SECRET_KEY).copy()
+    keyed.update(author.encode())
     return f"reader-{keyed.hexdigest()[:24]}"
 
 
@@ -29,3 +34,8 @@ def display_name(source: Source, name: str) -> str:
     if not source.ours or EMAIL.search(name) or IP_ADDRESS.fullmatch(name):
         return ""
     return name
+
+
+@cache
+def _keyed_hash(salt: UUID, secret: str) -> HMAC:
+    return salted_hmac(f"iicon.pseudonym.{salt}", "", secret, algorithm="sha256")

@@ -1,6 +1,7 @@
 from django.dispatch import Signal
 
 # Sent with `article_ids`, inside the transaction that changed those articles or their comments.
+# `in_bulk=True` says that nobody is waiting on any one of them.
 threads_changed = Signal()
 
 # Sent before an article is folded into another, with `kept`, `dropped`, and `twins`: the kept

@@ -1,10 +1,14 @@
 """The one place where threads are written to the database, and read back."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from django.db import transaction
+from django.utils import timezone
 
+from core.batches import in_batches
+from core.bulk import insert_rows
 from crawling import merging, models, threads
 from crawling.addresses import article_key
 from crawling.signals import threads_changed
@@ -15,6 +19,7 @@ from crawling.threads import Status
 class Stored:
     article: models.Article
     is_new: bool
+    is_changed: bool
     new_comments: int
     changed_comments: int
 
@@ -39,45 +44,76 @@ def article_at(url: str) -> models.Article | None:
     return models.Article.objects.filter(pk=article_id).first() if article_id else None
 
 
-@transaction.atomic
 def store_thread(
     thread: threads.Thread, source: models.Source, crawled: Crawled | None = None
 ) -> Stored:
     """Safe to repeat. An article that is already stored stays with its first source."""
-    key = article_key(thread.url)
-    key = models.Alias.objects.filter(pk=key).values_list("article__key", flat=True).first() or key
-    article, is_new = models.Article.objects.select_for_update().get_or_create(
-        key=key, defaults={"source": source, "url": thread.url}
-    )
-    # Read afresh, in case it has just been made watch only.
-    source = article.source = models.Source.objects.get(pk=article.source_id)
-    platform = crawled.platform if crawled else ""
+    return store_threads([(thread, source)], crawled)[0]
 
-    comments = {} if is_new else {comment.key: comment for comment in article.comments.all()}
+
+@transaction.atomic
+def store_threads(
+    some: Sequence[tuple[threads.Thread, models.Source]],
+    crawled: Crawled | None = None,
+    *,
+    in_bulk: bool = False,
+) -> list[Stored]:
+    keys = [article_key(thread.url) for thread, _ in some]
+    aliased = dict(models.Alias.objects.filter(pk__in=keys).values_list("pk", "article__key"))
+    # Read afresh, in case one has just been made watch only.
+    source_with = cache(lambda pk: models.Source.objects.get(pk=pk))
+    results = []
+    for key, (thread, source) in zip(keys, some, strict=True):
+        first = {"source": source, "url": thread.url, "revision": 1, **_first_fields(thread)}
+        article, is_new = models.Article.objects.select_for_update().get_or_create(
+            key=aliased.get(key, key), defaults=first
+        )
+        article.source = source_with(article.source_id)
+        results.append(_merge(thread, article, is_new, crawled))
+    if changed := {stored.article.pk: None for stored in results if stored.is_changed}:
+        threads_changed.send(models.Article, article_ids=[*changed], in_bulk=in_bulk)
+    return results
+
+
+def _first_fields(thread: threads.Thread) -> merging.Changes:
+    return {
+        **merging.article_changes(models.Article(), thread, crawled=False),
+        "dated": thread.published or timezone.now(),
+        "visible_comments": sum(comment.is_visible for comment in thread.comments),
+    }
+
+
+def _merge(
+    thread: threads.Thread, article: models.Article, is_new: bool, crawled: Crawled | None
+) -> Stored:
+    platform, gone = (crawled.platform, crawled.gone) if crawled else ("", ())
+    named = [] if is_new else {*gone, *(comment.id for comment in thread.comments)}
+    known = {
+        row.key: row for keys in in_batches(named) for row in article.comments.filter(key__in=keys)
+    }
     new, edits = [], {}
     for comment in thread.comments:
-        if (row := comments.get(comment.id)) is None:
-            fields = merging.comment_fields(source, comment)
-            new.append(models.Comment(article=article, platform=platform, **fields))
-        elif changes := merging.comment_changes(source, row, comment, platform):
-            edits[row] = changes
-    for gone in crawled.gone if crawled else ():
-        if gone in comments and comments[gone].status != Status.REMOVED:
-            edits[comments[gone]] = {"status": Status.REMOVED.value}
-    for row, changes in edits.items():
-        models.Comment.objects.filter(pk=row.pk).update(**changes)
-        row.status = changes.get("status", row.status)
-    models.Comment.objects.bulk_create(new, batch_size=1000)
-
+        if (row := known.get(comment.id)) is None:
+            new.append(merging.comment_fields(article.source, comment))
+        elif changes := merging.comment_changes(article.source, row, comment, platform):
+            edits[row.pk] = changes
+    for key in gone:
+        if key in known and known[key].status != Status.REMOVED:
+            edits[known[key].pk] = {"status": Status.REMOVED.value}
+    for pk, changes in edits.items():
+        models.Comment.objects.filter(pk=pk).update(**changes)
+    if new:
+        rows = ((article.pk, platform, *fields.values()) for fields in new)
+        insert_rows(models.Comment, ["article", "platform", *new[0]], rows)
     changes = merging.article_changes(article, thread, crawled=crawled is not None)
-    if is_new or new or edits or changes:
-        for field, value in changes.items():
-            setattr(article, field, value)
-        rows = [*comments.values(), *new]
-        article.visible_comments = sum(row.status == Status.VISIBLE for row in rows)
+    is_changed = bool(is_new or new or edits or changes)
+    if is_changed and not is_new:
+        vars(article).update(changes)
+        article.visible_comments = article.comments.filter(status=Status.VISIBLE).count()
         article.dated = article.published or article.dated
-        save_change(article)
-    return Stored(article, is_new, len(new), len(edits))
+        article.revision += 1
+        article.save()
+    return Stored(article, is_new, is_changed, len(new), len(edits))
 
 
 def save_change(article: models.Article) -> None:

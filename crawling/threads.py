@@ -33,7 +33,9 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def _text(value: Any) -> Any:
     if not isinstance(value, str):
         return "" if value is None else value
-    return UNSTORABLE.sub("\ufffd", value).replace("\r\n", "\n")
+    if not value.isascii() or "\x00" in value:
+        value = UNSTORABLE.sub("\ufffd", value)
+    return value.replace("\r\n", "\n")
 
 
 def _key(value: Any) -> Any:

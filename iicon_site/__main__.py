@@ -13,6 +13,8 @@ IGNORED_BY_DEMO = ("DATABASE_URL", "REDIS_URL", "RETHINKDB_URL", "IICON_SECRET_K
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "iicon_site.settings"
+    # Its idle threads spin, on the cores that the encoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:2] == ["demo"]:
         _keep_away_from_real_data()
     try:

@@ -35,7 +35,7 @@ def judged_readings(
         readings, marks = marked_articles(live_toolkit())
         return readings, collection.judged_pairs(readings, marks)
     threads = ThreadFiles(files)
-    readings = collection.distinct(read_together(threads, installed_toolkit(), language))
+    readings = collection.distinct(read_together(threads, installed_toolkit(*files), language))
     threads.fail_if_any_were_bad()
     if table:
         pairs = list(collection.pairs_in(table))

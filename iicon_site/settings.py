@@ -69,10 +69,13 @@ if DATABASE_URL:
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "core.sqlite",
             "NAME": IICON_HOME / "iicon.sqlite3",
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=64000000;"
+                    "PRAGMA cache_size=-8000; PRAGMA secure_delete=ON"
+                ),
                 # A transaction that starts by reading fails at once if it later finds a writer.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,

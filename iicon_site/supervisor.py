@@ -23,12 +23,13 @@ def supervise(commands: Mapping[str, Sequence[str]], inherited_files: Sequence[i
         signal.signal(signal_number, lambda *_: stop.set())
 
     def start(name: str) -> subprocess.Popen[bytes]:
-        # In a session of its own, Ctrl-C reaches it once, from here, and not from the terminal too.
+        # In a group of its own, Ctrl-C reaches it once, from here, and not from the terminal too.
+        # Not a session, as Linux shares time evenly among sessions whatever their niceness.
         return subprocess.Popen(
             commands[name],
             stdin=subprocess.DEVNULL,
             pass_fds=inherited_files,
-            start_new_session=True,
+            process_group=0,
         )
 
     children: dict[str, subprocess.Popen[bytes]] = {}

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from datetime import timedelta
 from typing import Any
@@ -12,6 +12,7 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from core.batches import in_batches
+from core.bulk import insert_rows
 from core.jobs.kinds import Postponed, job
 from crawling.models import Article
 from crawling.signals import articles_merging, threads_changed
@@ -20,6 +21,7 @@ from crawling.threads import Thread
 from ranking import lineups
 from ranking.assessment import Assessment, assess, language_note
 from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
+from ranking.encoder.vectors import TEXTS_PER_SAVE
 from ranking.installed import live_model_name, live_toolkit
 from ranking.models import Correction, Score, Scoring, StoredProfile
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, ranker_named
@@ -27,14 +29,13 @@ from ranking.reading import Reading, read
 from ranking.related.jobs import relate_articles
 from ranking.related.stored import save_profile
 from ranking.signals import lineup_changed, thread_scored
-from ranking.stored import StoredCorpus
+from ranking.stored import StoredCorpus, StoredVectors
 
 logger = logging.getLogger(__name__)
 
 # The desk shows five, and draws on the rest as the editor decides.
 SUGGESTIONS_KEPT = 50
 SETTLED_CORPUS = 5_000
-BACKLOG_AGE = timedelta(seconds=10)
 RETRY_ENCODER_AFTER = timedelta(minutes=5)
 NO_ENCODER_NOTE = (
     "The text encoder could not be downloaded, so these comments were ranked without it and were "
@@ -43,12 +44,21 @@ NO_ENCODER_NOTE = (
 )
 
 
+class _VectorsThatMakeWay(StoredVectors):
+    """A long thread takes minutes to encode. What is saved need not be encoded again."""
+
+    def save(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        super().save(encoder, vectors)
+        if len(vectors) >= TEXTS_PER_SAVE and score_thread.has_fresh_work_queued():
+            raise Postponed("It made way for a fresher thread.", timedelta())
+
+
 @job(queue="scoring")
 def score_thread(article_id: int) -> None:
     article = Article.objects.select_related("source").filter(pk=article_id).first()
     if article is None:
         return
-    toolkit = replace(live_toolkit(), has_encoder=_has_encoder())
+    toolkit = replace(live_toolkit(), has_encoder=_has_encoder(), vectors=_VectorsThatMakeWay())
     model = live_model_name(toolkit)
     thread, row_ids = load_thread(article)
     corpus = StoredCorpus()
@@ -64,12 +74,10 @@ def score_thread(article_id: int) -> None:
     scoring = Scoring(article=article, revision=article.revision, model=model, note=note)
     if (values := assessment.scores.values).size:
         scoring.mean, scoring.spread = values.mean(), values.std() or 1
-    rows = _score_rows(article, reading, row_ids, assessment)
-    for at in warnings:
-        rows[at].is_corrected = True
-    _save(scoring, rows)
+    comment_ids = [row_ids[comment.id] for comment in thread.comments]
+    _save(scoring, _score_columns(reading, assessment, warnings) | {"comment": comment_ids})
     _rescore_other_copies(reading)
-    _profile(article, reading, assessment, [row.pk for row in rows])
+    _profile(article, reading, assessment, comment_ids)
     # A model that arrived while this ran would have passed over a thread with no scores yet.
     toolkit = replace(live_toolkit(), has_encoder=is_downloaded(toolkit.cache))
     if live_model_name(toolkit) != model:
@@ -86,16 +94,17 @@ def refresh_scores(_: int) -> None:
         logger.warning("%s Ranking goes on without it.", error)
         failure = Postponed(str(error), RETRY_ENCODER_AFTER)
     model = live_model_name(replace(live_toolkit(), has_encoder=not failure))
-    # Due in the past, so that threads which change meanwhile go first.
     outdated = Scoring.objects.exclude(model=model).values_list("pk", flat=True)
-    score_thread.mark_due(outdated, delay=-BACKLOG_AGE)
+    score_thread.mark_due(outdated, backlog=True)
     if failure:
         raise failure
 
 
 @receiver(threads_changed)
-def _score_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
-    score_thread.mark_due(article_ids)
+def _score_changed_threads(
+    article_ids: Iterable[int], in_bulk: bool = False, **kwargs: Any
+) -> None:
+    score_thread.mark_due(article_ids, backlog=in_bulk)
 
 
 @receiver(lineup_changed)
@@ -129,7 +138,7 @@ def _profile(
     early = StoredProfile.objects.filter(corpus_size__lt=min(size / 4, SETTLED_CORPUS))
     for early_id in early.values_list("pk", flat=True)[:2]:
         if not score_thread.is_waiting(early_id):
-            score_thread.mark_due([early_id], delay=-BACKLOG_AGE)
+            score_thread.mark_due([early_id], backlog=True)
 
 
 def _has_encoder() -> bool:
@@ -145,35 +154,33 @@ def _has_encoder() -> bool:
     return True
 
 
-def _score_rows(
-    article: Article, reading: Reading, row_ids: dict[str, int], assessment: Assessment
-) -> list[Score]:
-    rows = [
-        Score(
-            comment_id=row_ids[comment.id],
-            article=article,
-            value=assessment.scores.values[at],
-            uncivil=assessment.screening.uncivil[at],
-            spam=assessment.screening.spam[at],
-            pasted=bool(assessment.screening.pasted[at]),
-            fingerprint=reading.fingerprints[at],
-        )
-        for at, comment in enumerate(reading.thread.comments)
-    ]
-    for position, (at, reasons) in enumerate(assessment.shortlist.items(), start=1):
-        rows[at].position, rows[at].reasons = position, asdict(reasons)
-    return rows
+def _score_columns(
+    reading: Reading, assessment: Assessment, warnings: Mapping[int, str]
+) -> dict[str, list[Any]]:
+    every, shortlist = range(len(reading.texts)), assessment.shortlist
+    positions = {at: position for position, at in enumerate(shortlist, start=1)}
+    return {
+        "value": assessment.scores.values.tolist(),
+        "uncivil": assessment.screening.uncivil.tolist(),
+        "spam": assessment.screening.spam.tolist(),
+        "pasted": assessment.screening.pasted.tolist(),
+        "is_corrected": [at in warnings for at in every],
+        "fingerprint": reading.fingerprints,
+        "position": [positions.get(at) for at in every],
+        "reasons": [asdict(shortlist[at]) if at in shortlist else None for at in every],
+    }
 
 
 @transaction.atomic
-def _save(scoring: Scoring, rows: list[Score]) -> None:
+def _save(scoring: Scoring, columns: dict[str, list[Any]]) -> None:
     if not Article.objects.select_for_update().only("pk").filter(pk=scoring.pk).first():
         return
     # A worker that lost its lease may finish after the one that took over.
     if Scoring.objects.filter(pk=scoring.pk, revision__gt=scoring.revision).exists():
         return
     Score.objects.filter(article_id=scoring.pk).delete()
-    Score.objects.bulk_create(rows, batch_size=1000)
+    rows = ((scoring.pk, *row) for row in zip(*columns.values(), strict=True))
+    insert_rows(Score, ["article", *columns], rows)
     scoring.save()
     thread_scored.send(Scoring, article_id=scoring.pk)
 
@@ -185,5 +192,6 @@ def _rescore_other_copies(reading: Reading) -> None:
         "article_id", flat=True
     )
     score_thread.mark_due(
-        {pk for batch in in_batches(pasted) for pk in unflagged.filter(fingerprint__in=batch)}
+        {pk for batch in in_batches(pasted) for pk in unflagged.filter(fingerprint__in=batch)},
+        backlog=True,
     )

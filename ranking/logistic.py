@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
 
 from ranking.arrays import Array, sigmoid
 from ranking.linear import Linear, Signals, Term
@@ -61,6 +60,9 @@ def fit_logistic(signals: Signals, targets: Targets, priors: Mapping[str, Prior]
         return loss + strays @ strays / 2, np.concatenate(gradient)
 
     lowest = np.where([prior.never_negative for prior in by_column], -expected / scales, -np.inf)
+    # Imported late, as it takes half a second and most processes fit nothing.
+    from scipy.optimize import Bounds, minimize
+
     bounds = Bounds(np.append(lowest, [-np.inf] * len(group_names)))
     start = np.zeros(width + len(group_names))
     solution = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x

@@ -13,6 +13,7 @@ from crawling.addresses import article_key
 from crawling.curation import curate
 from crawling.curation.cleaning import clean
 from crawling.curation.padding import without_padding
+from crawling.curation.remembering import remembered
 from crawling.curation.runs import RUN_LENGTH, words_of
 from crawling.threads import Status, Thread
 from ranking.arrays import Array
@@ -23,6 +24,7 @@ from ranking.text.english import WORD_CUES, word_cues_of
 from ranking.text.language import Language, detect_language, language_named
 from ranking.text.segments import Passage, passages_of
 from ranking.text.style import STYLE_WIDTH, style_of
+from ranking.text.term_table import TermTable
 from ranking.toolkit import Toolkit
 
 
@@ -56,26 +58,34 @@ class Reading:
         return np.array([comment.is_visible for comment in self.thread.comments], dtype=bool)
 
     @cached_property
-    def words(self) -> list[list[str]]:
+    def words(self) -> list[tuple[str, ...]]:
         return [words_of(text) for text in self.texts]
 
     @cached_property
-    def terms(self) -> list[list[str]]:
-        return [self.language.terms_of(words) for words in self.words]
+    def terms(self) -> list[tuple[str, ...]]:
+        return [self.language.terms(text) for text in self.texts]
+
+    @cached_property
+    def term_table(self) -> TermTable:
+        return TermTable(self.terms)
 
     @cached_property
     def style(self) -> Array:
-        rows = [style_of(text, words) for text, words in zip(self.texts, self.words, strict=True)]
+        rows = [style_of(text) for text in self.texts]
         return np.array(rows).reshape(len(rows), STYLE_WIDTH)
 
     @cached_property
     def word_cues(self) -> Array:
-        rows = [word_cues_of(words) for words in self.words]
+        rows = [word_cues_of(text) for text in self.texts]
         return np.array(rows).reshape(len(rows), len(WORD_CUES))
 
     @cached_property
-    def passage_terms(self) -> list[list[str]]:
+    def passage_terms(self) -> list[tuple[str, ...]]:
         return [self.language.terms(passage.text) for passage in self.passages]
+
+    @cached_property
+    def passage_table(self) -> TermTable:
+        return TermTable(self.passage_terms)
 
     @cached_property
     def article_terms(self) -> list[str]:
@@ -84,13 +94,11 @@ class Reading:
     @cached_property
     def fingerprints(self) -> list[str]:
         """Equal for pasted copies whatever their case, numbers and marks; "" for a short text."""
-        fingerprints = []
-        for comment in self.thread.comments:
-            words = [word for word in words_of(clean(comment.text)) if not word.isdigit()]
-            # People take a comment down in order to post it again.
-            counts = len(words) >= RUN_LENGTH and comment.status != Status.REMOVED
-            fingerprints.append(digest(" ".join(words)) if counts else "")
-        return fingerprints
+        # People take a comment down in order to post it again.
+        return [
+            "" if comment.status == Status.REMOVED else _fingerprint(comment.text)
+            for comment in self.thread.comments
+        ]
 
     @property
     def distinct_fingerprints(self) -> set[str]:
@@ -108,6 +116,11 @@ class Reading:
     @cached_property
     def passage_meanings(self) -> Array:
         return self.toolkit.embed([passage.text for passage in self.passages])[:, MEANING]
+
+    def texts_to_encode(self) -> list[str]:
+        """What the default ranker and the screening will ask the base encoder for."""
+        passages = [passage.text for passage in self.passages]
+        return [*self.unpadded.texts, *passages] if self.uses_encoder else []
 
     def comment_counts(self) -> Counter[str]:
         """How many comments have each term. The empty term counts them all."""
@@ -142,3 +155,9 @@ def read_together(threads: Iterable[Thread], toolkit: Toolkit, language: str = "
     for reading in map(replace, readings):
         corpus.add(reading.key, reading.term_counts(), reading.distinct_fingerprints)
     return readings
+
+
+@remembered
+def _fingerprint(text: str) -> str:
+    words = [word for word in words_of(clean(text)) if not word.isdigit()]
+    return digest(" ".join(words)) if len(words) >= RUN_LENGTH else ""

@@ -13,6 +13,7 @@ from ranking.scores import Scores
 from ranking.text.bm25 import Bm25Index
 from ranking.text.english import WORD_CUES
 from ranking.text.segments import HEADLINE
+from ranking.text.term_table import TermTable
 
 SIGNALS_SHOWN = 4
 TERMS_SHOWN = 5
@@ -62,7 +63,7 @@ def nearest_paragraphs(reading: Reading, wanted: Array) -> list[int | None]:
         passages, least = own.passage_meanings[usable], LEAST_LIKENESS
         rows = (passages @ own.vectors[at, MEANING] for at in positions)
     else:
-        index, least = Bm25Index([own.passage_terms[at] for at in usable]), 0
+        index, least = Bm25Index(TermTable([own.passage_terms[at] for at in usable])), 0
         rows = (index.scores(dict.fromkeys(own.terms[at])) for at in positions)
     for at, likeness in zip(positions, rows, strict=True):
         if likeness.max() > least:

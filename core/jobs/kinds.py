@@ -29,19 +29,30 @@ class JobKind:
     work: Work
     due_at_start: bool
 
-    def mark_due(self, targets: Iterable[int] = (0,), delay: timedelta = timedelta()) -> None:
+    def mark_due(
+        self,
+        targets: Iterable[int] = (0,),
+        delay: timedelta = timedelta(),
+        *,
+        backlog: bool = False,
+    ) -> None:
         """Call this in the transaction that makes the work necessary."""
-        due = timezone.now() + delay
+        fields = {"kind": self.name, "due_at": timezone.now() + delay, "is_backlog": backlog}
         Job.objects.bulk_create(
-            [Job(kind=self.name, target=target, request=uuid4(), due_at=due) for target in targets],
+            [Job(target=target, request=uuid4(), **fields) for target in targets],
             update_conflicts=True,
             unique_fields=["kind", "target"],
-            update_fields=["request", "due_at", "attempts", "error"],
+            update_fields=["request", "due_at", "is_backlog", "attempts", "error"],
             batch_size=1000,
         )
 
     def is_waiting(self, target: int) -> bool:
         return Job.objects.filter(kind=self.name, target=target).exists()
+
+    def has_fresh_work_queued(self) -> bool:
+        return Job.objects.filter(
+            kind=self.name, is_backlog=False, queued_at__isnull=False
+        ).exists()
 
     def is_postponed(self) -> bool:
         return Job.objects.filter(kind=self.name, due_at__gt=timezone.now()).exists()

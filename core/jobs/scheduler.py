@@ -1,10 +1,12 @@
 """Tells the queue about jobs that are due. Losing the queue loses nothing."""
 
+from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
+from django_tasks.base import TASK_MAX_PRIORITY
 from django_tasks_db.models import DBTaskResult
 
 from core.jobs import leases
@@ -12,7 +14,7 @@ from core.jobs.kinds import KINDS
 from core.jobs.runner import run_job
 from core.models import Job
 
-# A short queue lets a fresh change overtake a backlog.
+# Of fresh work, and again of backlog. A short queue keeps the latest change near its front.
 QUEUE_DEPTH = 25
 PRESUMED_LOST_AFTER = timedelta(seconds=30)
 KEEP_TASK_RESULTS = timedelta(hours=1)
@@ -28,21 +30,28 @@ def start() -> None:
 
 def tick() -> int:
     """Returns the number of jobs it queued."""
-    return sum(_fill(queue) for queue in settings.JOB_QUEUES)
+    recently = timezone.now() - PRESUMED_LOST_AFTER
+    waiting = leases.claimable().exclude(queued_at__gte=recently)
+    if not waiting.exists():
+        return 0
+    in_queue = list(Job.objects.filter(queued_at__gte=recently).values_list("kind", "is_backlog"))
+    queued = 0
+    for queue in settings.JOB_QUEUES:
+        kinds = [kind.name for kind in KINDS.values() if kind.queue == queue]
+        held = Counter(is_backlog for kind, is_backlog in in_queue if kind in kinds)
+        for is_backlog in (False, True):
+            jobs = waiting.filter(kind__in=kinds, is_backlog=is_backlog).order_by("-due_at")
+            overtakes = not is_backlog and held[True] > 0
+            queued += _enqueue(jobs[: max(0, QUEUE_DEPTH - held[is_backlog])], queue, overtakes)
+    return queued
 
 
-def _fill(queue: str) -> int:
-    now = timezone.now()
-    kinds = [kind.name for kind in KINDS.values() if kind.queue == queue]
-    in_queue = Q(queued_at__gte=now - PRESUMED_LOST_AFTER)
-    room = max(0, QUEUE_DEPTH - Job.objects.filter(in_queue, kind__in=kinds).count())
-    waiting = leases.claimable().filter(kind__in=kinds).exclude(in_queue)
-    job_ids = list(waiting.order_by("-due_at").values_list("pk", flat=True)[:room])
-    if job_ids:
+def _enqueue(jobs: QuerySet[Job], queue: str, overtakes: bool) -> int:
+    if job_ids := list(jobs.values_list("pk", flat=True)):
         # Marked first, because the worker that claims a job clears the mark.
-        Job.objects.filter(pk__in=job_ids).update(queued_at=now)
+        Job.objects.filter(pk__in=job_ids).update(queued_at=timezone.now())
     for job_id in job_ids:
-        run_job.using(queue_name=queue).enqueue(job_id)
+        run_job.using(queue_name=queue, priority=TASK_MAX_PRIORITY * overtakes).enqueue(job_id)
     return len(job_ids)
 
 

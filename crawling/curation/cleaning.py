@@ -4,6 +4,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
+from crawling.curation.remembering import remembered
+
 # The look-behinds make a match start at the beginning of a run, not at each of its characters.
 URL = re.compile(r"(?:https?://|(?<![\w.@-])www\.)[^\s<>\"]+", re.IGNORECASE)
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
@@ -27,6 +29,7 @@ REPEATED_MARK = re.compile(r"([!?,;:])[!?,;:]+")
 LONG_ELLIPSIS = re.compile(r"\.{4,}")
 
 
+@remembered
 def clean(text: str) -> str:
     if not text.isascii() or not text.isprintable():
         text = INVISIBLE.sub("", text)

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
-from crawling.curation.runs import cut_runs, runs_of, words_of
+from crawling.curation.runs import Run, cut_runs, runs_of
 
 
 def without_padding(texts: Sequence[str], article: str) -> list[str]:
-    in_article = set(runs_of(words_of(article)))
-    unpadded = []
-    for text in texts:
-        first_use: dict[tuple[str, ...], int] = {}
-        padding = [
-            start
-            for start, run in enumerate(runs_of(words_of(text)))
-            if run in in_article or first_use.setdefault(run, start) != start
-        ]
-        unpadded.append(cut_runs(text, padding))
-    return unpadded
+    in_article = set(runs_of(article))
+    return [_unpadded(text, in_article) for text in texts]
+
+
+def _unpadded(text: str, in_article: set[Run]) -> str:
+    runs = runs_of(text)
+    if len(set(runs) - in_article) == len(runs):
+        return text
+    first_use: dict[Run, int] = {}
+    padding = (
+        start
+        for start, run in enumerate(runs)
+        if run in in_article or first_use.setdefault(run, start) != start
+    )
+    return cut_runs(text, padding)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from crawling.curation.cleaning import tidy
 from crawling.curation.runs import Run, cut_runs, runs_of, words_of
@@ -27,8 +28,9 @@ def without_quotes(comments: Sequence[Comment], texts: Sequence[str]) -> list[st
         else text
         for comment, text in zip(comments, texts, strict=True)
     ]
-    runs = [runs_of(words_of(text)) for text in texts]
-    users = Counter(run for own in runs for run in set(own))
+    runs = list(map(runs_of, texts))
+    users = Counter(chain.from_iterable(map(set, runs)))
+    used_twice = {run for run, count in users.items() if count > 1}
     depths = _reply_depths(comments)
     # A time says who was first only if every comment has one.
     dated = all(comment.posted for comment in comments)
@@ -36,7 +38,7 @@ def without_quotes(comments: Sequence[Comment], texts: Sequence[str]) -> list[st
     claims: list[dict[Run, Claim]] = []
     best: dict[Run, Claim] = {}
     for comment, text, own in zip(comments, texts, runs, strict=True):
-        shared = [run for run in own if users[run] > 1]
+        shared = used_twice.intersection(own)
         quoted = _quoted_runs(text) if shared else set()
         posted = comment.posted.timestamp() if dated and comment.posted else math.inf
         standing = (not comment.is_visible, posted, depths[comment.id])
@@ -58,7 +60,8 @@ def _without_marked_quotes(text: str, parent_said: str) -> str:
         from_parent = len(words.split()) >= SHORTEST_QUOTATION and words in parent_said
         return "" if from_parent else quotation[0]
 
-    return tidy(QUOTED_LINE.sub("", QUOTATION.sub(unless_from_parent, text)))
+    unquoted = QUOTED_LINE.sub("", QUOTATION.sub(unless_from_parent, text))
+    return text if unquoted == text else tidy(unquoted)
 
 
 def _spaced(text: str) -> str:
@@ -67,7 +70,7 @@ def _spaced(text: str) -> str:
 
 
 def _quoted_runs(text: str) -> set[Run]:
-    return {run for quotation in QUOTATION.findall(text) for run in runs_of(words_of(quotation))}
+    return {run for quotation in QUOTATION.findall(text) for run in runs_of(quotation)}
 
 
 def _reply_depths(comments: Sequence[Comment]) -> dict[str, int]:

@@ -39,7 +39,8 @@ def save_source(source: Source) -> None:
     if was.ours and not source.ours:
         Comment.objects.filter(article__source=source).exclude(name="").update(name="")
     if changed(["language"]):
-        threads_changed.send(Source, article_ids=source.articles.values_list("pk", flat=True))
+        ids = source.articles.values_list("pk", flat=True)
+        threads_changed.send(Source, article_ids=ids, in_bulk=True)
     if source.address:
         tend_source.mark_due([source.pk])
     source_changed.send(Source, source=source)

@@ -1,5 +1,7 @@
 """Shows whether refitting is likely to help."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from core.errors import UserError
@@ -19,10 +21,12 @@ def compare_on_held_out(sources: Sources) -> dict[str, float]:
         return {"articles_checked": 0}
     readings = all_readings(unseen)
     rankers = {"trained": model.score, "longest": longest.score}
-    in_use = readings[0].toolkit.coefficients(Blend)
-    # A model that was trained on these articles would win unfairly.
-    if {reading.short_key for reading in readings}.isdisjoint(in_use.trained_on):
-        rankers["before"] = in_use.score
+    # Training is the cure for a model that is damaged or made for another encoder.
+    with suppress(UserError):
+        in_use = readings[0].toolkit.coefficients(Blend)
+        # A model that was trained on these articles would win unfairly.
+        if {reading.short_key for reading in readings}.isdisjoint(in_use.trained_on):
+            rankers["before"] = in_use.score
     found = ([judged_auc(reading, rank) for rank in rankers.values()] for reading in readings)
     rows = np.array([row for row in found if None not in row], dtype=float)
     means = zip(rankers, np.mean(rows, axis=0), strict=True) if len(rows) else ()

@@ -1,8 +1,7 @@
 """What `blend` looks at. Nothing here reads votes, times, authors or picks."""
 
 import math
-from collections import Counter
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from ranking.reading import Reading
 from ranking.similarity import best_passage_scores
 from ranking.text.english import PHRASES_WIDTH, phrase_cues_of
 from ranking.text.segments import HEADLINE
+from ranking.text.term_table import TermTable
 
 # Length is counted in different words, which repetition cannot raise. Past the last step,
 # more of them earn nothing.
@@ -33,9 +33,9 @@ def topic_context(reading: Reading) -> str | None:
 def signals_of(reading: Reading, *, with_encoder: bool) -> Signals:
     """`reading` must be unpadded."""
     length = np.array([len(set(words)) for words in reading.words], dtype=float)
-    in_article = set(reading.article_terms)
-    distinct = np.array([len(set(terms)) for terms in reading.terms], dtype=float)
-    shared = np.array([len(in_article.intersection(terms)) for terms in reading.terms], dtype=float)
+    table = reading.term_table
+    distinct = table.sums(np.ones(len(table.term)))
+    shared = table.sums(table.counts_in(reading.article_terms)[table.term] > 0)
     columns = {
         "length": np.column_stack(
             [np.clip(np.log1p(length), low, high) for low, high in pairwise(LENGTH_STEPS)]
@@ -45,7 +45,7 @@ def signals_of(reading: Reading, *, with_encoder: bool) -> Signals:
         "tfidf": np.sqrt(tfidf.score(reading).values),
         "overlap": shared / (distinct + 1),
         "log_length": np.log1p(length),
-        "vocabulary": _shared_vocabulary(reading, length * reading.visible),
+        "vocabulary": _shared_vocabulary(table, distinct, length * reading.visible),
         "new_terms": np.log1p(np.minimum(distinct - shared, 100)),
     }
     if with_encoder:
@@ -73,13 +73,9 @@ def relative_to_thread(signals: Signals) -> Signals:
     }
 
 
-def _shared_vocabulary(reading: Reading, weights: Array) -> Array:
+def _shared_vocabulary(table: TermTable, distinct: Array, weights: Array) -> Array:
     """How widely the thread uses each comment's terms, against what is usual in the thread."""
-    distinct = [sorted(set(terms)) for terms in reading.terms]
-    users = Counter(chain.from_iterable(distinct))
-    spread = np.array(
-        [sum(math.log(users[t]) for t in terms) / (len(terms) + 1) for terms in distinct]
-    )
+    spread = table.sums(np.log(table.holders[table.term])) / (distinct + 1)
     return (spread - weights @ spread / (weights.sum() or 1)) / math.log(len(distinct) + 2)
 
 

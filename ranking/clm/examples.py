@@ -98,7 +98,7 @@ def build_examples(
 
 def _pair(reading: Reading, position: int) -> tuple[Text, Text]:
     """An article does not fit the window, so its passage nearest the comment stands for it."""
-    nearest = tfidf_cosines(reading.terms[position], reading.passage_terms).argmax()
+    nearest = tfidf_cosines(reading.terms[position], reading.passage_table).argmax()
     passage = reading.passages[nearest]
     article = Text(
         reading.key, passage.text, "headline" if passage.paragraph == HEADLINE else "passage"

@@ -18,7 +18,7 @@ from ranking.encoder.runtime import OnnxTransformer
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # The shipped coefficients were fitted on these very weights.
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-NAME = "minilm-l6-int8-1"
+NAME = "minilm-l6-int8-2"
 
 # A vector has two halves. The last layer is trained to keep only what a text is about; the
 # inner layers still hold how it is written, which predicts picks, rudeness and spam better.

@@ -27,6 +27,9 @@ def compile_transformer(source: Path, target: Path, inner_layers: Sequence[int] 
             onnx.helper.make_tensor_value_info(norms[2 * layer + 1], onnx.TensorProto.FLOAT, None)
             for layer in inner_layers
         )
+        nodes = [part for node in graph.node for part in _without_skip_norm(node)]
+        graph.ClearField("node")
+        graph.node.extend(nodes)
         quantize_dynamic(
             fused.model,
             target,
@@ -38,3 +41,18 @@ def compile_transformer(source: Path, target: Path, inner_layers: Sequence[int] 
         )
     finally:
         logging.disable(logging.NOTSET)
+
+
+def _without_skip_norm(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+    """Attention is fused only beside this operator, which takes five times as long as its parts."""
+    if node.op_type != "SkipLayerNormalization":
+        return [node]
+    states, skipped, scale, shift, *bias = node.input
+    parts = []
+    for number, addend in enumerate([*bias, skipped]):
+        total = f"{node.output[0]}_sum_{number}"
+        parts.append(onnx.helper.make_node("Add", [states, addend], [total]))
+        states = total
+    norm = onnx.helper.make_node("LayerNormalization", [states, scale, shift], node.output[:1])
+    norm.attribute.extend(node.attribute)
+    return [*parts, norm]

@@ -36,7 +36,8 @@ def embed(texts: Sequence[str], encoder: Encoder, store: VectorStore) -> Array:
     hashes = [digest(text) for text in texts]
     distinct = dict(zip(hashes, texts, strict=True))
     known = store.find(encoder.name, distinct.keys())
-    missing = [text_hash for text_hash in distinct if text_hash not in known]
+    # The longest first, so that the cores finish together.
+    missing = sorted(distinct.keys() - known, key=lambda key: (-len(distinct[key]), key))
     for start in range(0, len(missing), TEXTS_PER_SAVE):
         batch = missing[start : start + TEXTS_PER_SAVE]
         vectors = encoder.encode([distinct[text_hash] for text_hash in batch]).astype(STORED_AS)

@@ -9,13 +9,15 @@ import numpy as np
 
 from core.errors import UserError
 from ranking.arrays import Array
-from ranking.encoder.runtime import MAX_TOKENS
+from ranking.encoder.runtime import MAX_CHARACTERS, MAX_TOKENS
 
-BATCH_SIZE = 16
+
+def has_torch() -> bool:
+    return bool(find_spec("torch") and find_spec("transformers"))
 
 
 def require_torch(purpose: str) -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not has_torch():
         raise UserError(f'{purpose} needs torch and transformers: pip install ".[train]"')
 
 
@@ -46,11 +48,17 @@ def mean_over_tokens(states: Any, attention_mask: Any) -> Any:
 
 
 class TorchEncoder:
-    def __init__(self, checkpoint: str, class_name: str, *, pools_itself: bool) -> None:
+    batch_size = 16
+
+    def __init__(
+        self, checkpoint: str, class_name: str, *, pools_itself: bool, **options: Any
+    ) -> None:
         require_torch(checkpoint)
         self.name = checkpoint
-        self._tokenizer = load_pretrained("AutoTokenizer", checkpoint)
-        self._model = load_pretrained(class_name, checkpoint).to(best_device()).eval()
+        self._tokenizer = load_pretrained(
+            "AutoTokenizer", checkpoint, revision=options.get("revision")
+        )
+        self._model = load_pretrained(class_name, checkpoint, **options).to(best_device()).eval()
         self._pools_itself = pools_itself
         self.width = self.encode(["width"]).shape[1]
 
@@ -59,22 +67,26 @@ class TorchEncoder:
 
         shortest_first = np.argsort([len(text) for text in texts])
         vectors = []
-        for start in range(0, len(texts), BATCH_SIZE):
+        for start in range(0, len(texts), self.batch_size):
             batch = self._tokenizer(
-                [texts[position] for position in shortest_first[start : start + BATCH_SIZE]],
+                [
+                    texts[at][:MAX_CHARACTERS]
+                    for at in shortest_first[start : start + self.batch_size]
+                ],
                 padding=True,
                 truncation=True,
                 max_length=MAX_TOKENS,
                 return_tensors="pt",
             ).to(self._model.device)
             with torch.inference_mode():
-                output = self._model(**batch)
-            if self._pools_itself:
-                pooled = output.pooler_output
-            else:
-                pooled = mean_over_tokens(output.last_hidden_state, batch["attention_mask"])
+                pooled = self.pooled(self._model(**batch), batch["attention_mask"])
             vectors.append(pooled.float().cpu().numpy())
         return np.concatenate(vectors)[np.argsort(shortest_first)]
+
+    def pooled(self, output: Any, mask: Any) -> Any:
+        if self._pools_itself:
+            return output.pooler_output
+        return mean_over_tokens(output.last_hidden_state, mask)
 
 
 torch_encoder = cache(TorchEncoder)

@@ -6,4 +6,4 @@ from ranking.text.bm25 import Bm25Index
 
 
 def score(reading: Reading) -> Scores:
-    return Scores(Bm25Index(reading.terms).scores(dict.fromkeys(reading.article_terms)))
+    return Scores(Bm25Index(reading.term_table).scores(dict.fromkeys(reading.article_terms)))

@@ -38,7 +38,7 @@ def score_inverted(reading: Reading) -> Scores:
 def queries(reading: Reading) -> tuple[list[str], list[str]]:
     """The article's principal and auxiliary terms."""
     lead: list[str] = []
-    sentences: list[list[str]] = []
+    sentences: list[tuple[str, ...]] = []
     for passage in reading.passages:
         if passage.paragraph == HEADLINE:
             lead += reading.language.terms(passage.text)
@@ -54,7 +54,7 @@ def queries(reading: Reading) -> tuple[list[str], list[str]]:
 
 def _query_scores(reading: Reading) -> tuple[Array, Array | None]:
     principal, auxiliary = queries(reading)
-    index = Bm25Index(reading.terms)
+    index = Bm25Index(reading.term_table)
 
     def scaled(query: list[str]) -> Array:
         scores = index.scores(query)

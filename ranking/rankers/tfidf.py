@@ -6,4 +6,4 @@ from ranking.text.tfidf import tfidf_cosines
 
 
 def score(reading: Reading) -> Scores:
-    return Scores(tfidf_cosines(reading.article_terms, reading.terms))
+    return Scores(tfidf_cosines(reading.article_terms, reading.term_table))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from crawling.curation.cleaning import EMAIL, URL
+from crawling.curation.remembering import remembered
 from ranking.arrays import Array, sigmoid
 from ranking.coefficients import Coefficients
 from ranking.encoder.base import MANNER, MEANING
@@ -31,9 +32,7 @@ def screening_signals(reading: Reading) -> Signals:
     own = reading.unpadded
     words = np.array([len(words) for words in own.words], dtype=float)
     # Curation took the addresses out, and they are what spam is for.
-    has_address = np.array(
-        [bool(URL.search(c.text) or EMAIL.search(c.text)) for c in reading.thread.comments], float
-    )
+    has_address = np.array([_has_address(c.text) for c in reading.thread.comments], float)
     columns = {
         "length": np.log1p(np.minimum(words, 300)),
         "address": np.column_stack([has_address, has_address / np.sqrt(1 + words)]),
@@ -44,3 +43,8 @@ def screening_signals(reading: Reading) -> Signals:
     }
     # The vector of no words is far from every other, and would be read as extreme.
     return Signals(columns, np.maximum(words > 0, has_address).astype(float))
+
+
+@remembered
+def _has_address(text: str) -> bool:
+    return bool(URL.search(text) or ("@" in text and EMAIL.search(text)))

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections import Counter
 
 from crawling.curation.cleaning import TAG
+from crawling.curation.remembering import remembered
+from crawling.curation.runs import words_of
 from ranking.text.style import PRIOR_WORDS
 
 WORD_CUES = {
@@ -67,11 +68,19 @@ PHRASES = [re.compile(pattern) for pattern in PHRASE_CUES.values()]
 PHRASES_WIDTH = len(PHRASES) + 1
 
 
-def word_cues_of(words: list[str]) -> list[float]:
-    uses = Counter(CUE_OF_WORD[word] for word in words if word in CUE_OF_WORD)
-    return [math.sqrt(uses[cue] / (len(words) + PRIOR_WORDS)) for cue in range(len(WORD_CUES))]
+@remembered
+def word_cues_of(text: str) -> tuple[float, ...]:
+    words, uses = words_of(text), [0] * len(WORD_CUES)
+    for word in filter(CUE_OF_WORD.__contains__, words):
+        uses[CUE_OF_WORD[word]] += 1
+    return tuple(math.sqrt(count / (len(words) + PRIOR_WORDS)) for count in uses)
 
 
-def phrase_cues_of(curated: str, typed: str) -> list[bool]:
+def phrase_cues_of(curated: str, typed: str) -> tuple[bool, ...]:
     tags_someone = "@" in typed and bool(TAG.search(typed))
-    return [*(bool(phrase.search(curated)) for phrase in PHRASES), tags_someone]
+    return (*_phrases_in(curated), tags_someone)
+
+
+@remembered
+def _phrases_in(text: str) -> tuple[bool, ...]:
+    return tuple(bool(phrase.search(text)) for phrase in PHRASES)

@@ -7,6 +7,7 @@ from itertools import islice
 import Stemmer
 import stop_words
 
+from crawling.curation.remembering import remembered
 from crawling.curation.runs import words_of
 
 # The stop-words package's English list also drops words that matter in news: "state", "work".
@@ -36,13 +37,11 @@ class Language:
             self._stemmer = Stemmer.Stemmer(code, 100_000)
         except KeyError:
             self._stemmer = None
+        self.terms = remembered(lambda text: tuple(self.terms_of(words_of(text))))
 
     @property
     def stems(self) -> bool:
         return self._stemmer is not None
-
-    def terms(self, text: str) -> list[str]:
-        return self.terms_of(words_of(text))
 
     def terms_of(self, words: Iterable[str]) -> list[str]:
         kept = [word for word in words if word not in self._stop_words]

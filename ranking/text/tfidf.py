@@ -1,27 +1,23 @@
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from ranking.arrays import Array
+from ranking.text.term_table import TermTable
 
 
-def tfidf_cosines(query: Sequence[str], documents: Sequence[Sequence[str]]) -> Array:
+def tfidf_cosines(query: Sequence[str], table: TermTable) -> Array:
     """Document frequencies are taken over the documents and the query, with add-one smoothing."""
-    holders = Counter(term for terms in [query, *documents] for term in set(terms))
-    idf = {term: 1 + math.log((len(documents) + 2) / (held + 1)) for term, held in holders.items()}
 
-    def unit_vector(terms: Sequence[str]) -> dict[str, float]:
-        weights = {term: count * idf[term] for term, count in Counter(terms).items()}
-        length = math.hypot(*weights.values())
-        return {term: weight / length for term, weight in weights.items()}
+    def idf(holders: Array | int) -> Array:
+        return 1 + np.log((table.size + 2) / (holders + 1))
 
-    wanted = unit_vector(query)
-    return np.array(
-        [
-            sum(weight * wanted.get(term, 0.0) for term, weight in unit_vector(terms).items())
-            for terms in documents
-        ],
-        dtype=float,
-    )
+    in_query = table.counts_in(query)
+    rarity = idf(table.holders + (in_query > 0))
+    wanted = in_query * rarity
+    unmatched = np.array([n for term, n in Counter(query).items() if term not in table.ids])
+    query_length = np.linalg.norm(np.concatenate([wanted, unmatched * idf(1)]))
+    weights = table.uses * rarity[table.term]
+    lengths = np.sqrt(table.sums(weights**2)) * query_length
+    return table.sums(weights * wanted[table.term]) / np.where(lengths, lengths, 1)

@@ -125,6 +125,17 @@ def test_a_fresh_job_overtakes_a_backlog(kind):
     assert Job.objects.get(target=500).queued_at
 
 
+def test_fresh_work_goes_to_the_front_of_a_queue_that_a_growing_backlog_has_filled(kind):
+    chore = kind()
+    chore.mark_due(range(100), backlog=True)
+    scheduler.tick()
+    chore.mark_due([500])
+    chore.mark_due(range(100, 200), backlog=True)
+    assert scheduler.tick() == 1
+    first = DBTaskResult.objects.ready().first()
+    assert first.args_kwargs["args"] == [Job.objects.get(target=500).pk]
+
+
 def test_only_old_task_results_are_pruned(kind):
     chore = kind()
     chore.mark_due([1])

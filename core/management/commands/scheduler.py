@@ -10,7 +10,7 @@ from core.jobs import scheduler
 
 logger = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.2
+TICK_SECONDS = 0.1
 PAUSE_AFTER_OUTAGE_SECONDS = 5
 PRUNE_EVERY_SECONDS = 600
 

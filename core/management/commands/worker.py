@@ -7,7 +7,10 @@ from django.core.management import call_command
 
 from core.commands import DatabaseCommand
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.1
+# So that on a small machine the pages go first, and training last.
+NICENESS = {"training": 15}
+USUAL_NICENESS = 5
 
 
 class Command(DatabaseCommand):
@@ -23,9 +26,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *, queue: list[str] | None, **options: Any) -> None:
         queues = queue or settings.JOB_QUEUES
-        if queues == ["training"]:
-            # So that on a small machine, scoring and the pages go first.
-            os.nice(10)
+        os.nice(min(NICENESS.get(name, USUAL_NICENESS) for name in queues))
         if settings.REDIS_URL:
             call_command(
                 "rqworker",

@@ -58,7 +58,7 @@ class Command(FileCommand):
             raise UserError("Name a file, or use --evaluate.")
         if method == BASELINE and not options["select"] and not options["top"]:
             selection = EVERY_COMMENT
-        threads, toolkit = ThreadFiles([file]), installed_toolkit()
+        threads, toolkit = ThreadFiles([file]), installed_toolkit(file)
         toolkit.has_encoder = method in (LEARNED, *NEED_ENCODER) or (
             method == BASELINE and selection.order == "informative" and bool(selection.top)
         )

@@ -96,7 +96,7 @@ class Command(FileCommand):
 
 
 def _from_files(paths: Sequence[Path], language: str) -> Sources:
-    toolkit, sources = installed_toolkit(), {}
+    toolkit, sources = installed_toolkit(*paths), {}
     for path in paths:
         threads = ThreadFiles([path])
         sources[str(path)] = read_together(threads, toolkit, language)

@@ -50,7 +50,7 @@ class Command(FileCommand):
 
     def handle(self, *, file: Path, language: str, **options: Any) -> None:
         names = options["ranker"] or [name for name in RANKERS if name not in NEED_TORCH]
-        toolkit = installed_toolkit()
+        toolkit = installed_toolkit(file)
         files = [ThreadFiles([path]) for path in (file, options["intruders"]) if path]
         sets = [read_together(threads, toolkit, language) for threads in files]
         readings, intruders = sets[0], Intruders(sets[-1])

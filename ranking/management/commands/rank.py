@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,13 @@ from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
 from ranking.assessment import Assessment, assess, language_notes
 from ranking.encoder.base import EncoderUnavailable, base_encoder
-from ranking.encoder.vectors import MemoryVectors
+from ranking.encoder.vectors import TEXTS_PER_SAVE, MemoryVectors
 from ranking.installed import installed_toolkit
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, RANKERS
 from ranking.reading import Reading, read_together
 from ranking.screening import FLAGGED_FROM
 from ranking.text.segments import HEADLINE
+from ranking.toolkit import Toolkit
 
 EXCERPT_LENGTH = 70
 
@@ -36,7 +38,7 @@ class Command(FileCommand):
         add_format_argument(parser)
 
     def handle(self, *, file: Path, ranker: str, language: str, **options: Any) -> None:
-        toolkit = installed_toolkit()
+        toolkit = installed_toolkit(file)
         threads = ThreadFiles([file])
         readings = read_together(threads, toolkit, language)
         for note in language_notes(readings):
@@ -53,14 +55,24 @@ class Command(FileCommand):
         show = _print_records if options["format"] == "json" else _print_thread
         with progress_bar(beside_results=True) as progress:
             bar = progress.add_task("Ranking", total=sum(len(r.texts) for r in readings))
-            readings.reverse()
-            while readings:
-                # Taken off the list, so that each thread's vectors are freed in turn.
-                reading = readings.pop()
+            for reading in _encoded_in_turn(readings, toolkit):
                 show(reading, assess(reading, RANKERS[ranker]))
-                toolkit.vectors = MemoryVectors()
                 progress.advance(bar, len(reading.texts))
         threads.fail_if_any_were_bad()
+
+
+def _encoded_in_turn(readings: list[Reading], toolkit: Toolkit) -> Iterator[Reading]:
+    """Encodes short threads together, and empties the list so that memory is freed as it goes."""
+    readings.reverse()
+    while readings:
+        group, comments = [], 0
+        while readings and comments < TEXTS_PER_SAVE:
+            group.append(readings.pop())
+            comments += len(group[-1].texts)
+        toolkit.vectors = MemoryVectors()
+        if texts := [text for reading in group for text in reading.texts_to_encode()]:
+            toolkit.embed(texts)
+        yield from group
 
 
 def _records(reading: Reading, assessment: Assessment) -> list[dict[str, Any]]:

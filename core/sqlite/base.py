@@ -1,0 +1,27 @@
+"""Django's SQLite backend, with writers taking turns.
+
+SQLite has no queue for its write lock: those waiting sleep and try again, so an import that
+commits and begins again at once can keep an editor out for seconds. Here a writer waits while
+holding a file lock, which the import must also pass before it can begin again.
+"""
+
+import fcntl
+from pathlib import Path
+from typing import Any
+
+from django.db.backends.sqlite3 import base
+
+WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.execute_wrappers.append(self._in_turn)
+
+    def _in_turn(self, execute: Any, statement: str, *details: Any) -> Any:
+        if not statement.startswith(WRITES) or self.connection.in_transaction:
+            return execute(statement, *details)
+        with Path(f"{self.settings_dict['NAME']}-turn").open("ab") as turnstile:
+            fcntl.flock(turnstile, fcntl.LOCK_EX)
+            return execute(statement, *details)
