@@ -6,7 +6,7 @@ BIN := .venv/bin
 # requirements.txt is used as constraints: it pins the versions, and the extras choose the packages.
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
 
-.PHONY: install demo test lint bench refit
+.PHONY: install demo test lint bench bench-quality bench-speed refit
 
 install: .venv/installed
 
@@ -25,6 +25,7 @@ demo: .venv/installed
 
 test: .venv/installed-all
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	TEST_ON_POSTGRESQL=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed-all
 	$(BIN)/ruff check .
@@ -32,9 +33,19 @@ lint: .venv/installed-all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: bench-quality bench-speed
+
+bench-quality: .venv/installed
 	$(BIN)/python -m benchmarks.quality $(DATA)
 	$(BIN)/python -m benchmarks.pages $(PAGES)
+
+bench-speed: .venv/installed-all .venv-peers/installed
+	$(BIN)/python -m benchmarks.speed $(DATA) $(PAGES) .venv-peers/bin/python $(OPTIONS)
+
+.venv-peers/installed: benchmarks/speed/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	@touch $@
 
 refit: .venv/installed
 	$(BIN)/iicon train blend --output ranking/coefficients \

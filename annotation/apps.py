@@ -7,5 +7,5 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        for module in ("sets.building", "evaluating", "retraining.jobs"):
+        for module in ("sets.building", "sets.forgetting", "evaluating", "retraining.jobs"):
             import_module(f"annotation.{module}")

@@ -18,10 +18,7 @@ MIGRATION_LOCK_ID = 0x11C0_0001
 
 
 def prepare() -> None:
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        # It holds readers' names and password hashes, and its folder may be open to others.
-        Path(connection.settings_dict["NAME"]).touch(mode=0o600)
-    with _one_process_at_a_time():
+    with being_changed():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
@@ -40,8 +37,12 @@ def check_secret_key() -> None:
 
 
 @contextmanager
-def _one_process_at_a_time() -> Iterator[None]:
+def being_changed() -> Iterator[None]:
+    """One process at a time may change the tables."""
     if connection.vendor == "sqlite":
+        if not (file := Path(connection.settings_dict["NAME"])).exists():
+            # It holds readers' names and password hashes, and its folder may be open to others.
+            file.touch(mode=0o600)
         with FileLock(settings.IICON_HOME / "migrate.lock"):
             yield
         return

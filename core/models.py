@@ -1,10 +1,14 @@
 from django.db import models
+from django.utils.timezone import now
 
 
 class Installation(models.Model):
-    """A single row that ties the database to its secret key."""
+    """A single row."""
 
-    key_fingerprint = models.CharField(max_length=64)
+    key_fingerprint = models.CharField(max_length=64, help_text="Ties the database to its key.")
+    deliveries_paused = models.BooleanField(default=False)
+    backed_up_at = models.DateTimeField(null=True)
+    next_backup_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return "this installation"
@@ -35,3 +39,17 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.target}"
+
+
+class Process(models.Model):
+    """A running worker or scheduler."""
+
+    id = models.UUIDField(primary_key=True)
+    roles = models.JSONField(help_text="Its queues, or that it is a scheduler.")
+    host = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField()
+    started_at = models.DateTimeField(default=now)
+    seen_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"process {self.pid} on {self.host}"

@@ -12,6 +12,8 @@ TRACKING_PARAMETER = re.compile(
     r"utm_\w+|mc_[ce]id|at_(medium|campaign)|_ga|cmp|smid|ocid|igshid|(fb|g|d|ms|y)clid",
     re.IGNORECASE,
 )
+ORIGIN = re.compile(r"https?://[^/?#]+")
+FROM_THE_ROOT = re.compile(r"(/|//|https?://)\w")
 
 
 @lru_cache(maxsize=4096)
@@ -49,6 +51,14 @@ def article_key(url: str) -> str:
 
 def resolve(base: str, reference: str) -> str | None:
     """Where a link leads, without tracking or a login in it. None unless that is a web address."""
+    # Most of a page's links are on every page of its site, and do not depend on which page it is.
+    if FROM_THE_ROOT.match(reference) and (origin := ORIGIN.match(base)):
+        base = origin[0]
+    return _resolve(base, reference)
+
+
+@lru_cache(maxsize=4096)
+def _resolve(base: str, reference: str) -> str | None:
     try:
         url = urljoin(base, reference.strip())
         site_of(url)

@@ -8,6 +8,6 @@ class CrawlingConfig(AppConfig):
     name = "crawling"
 
     def ready(self) -> None:
-        import_module("crawling.jobs")
-        import_module("crawling.uploads")
+        for module in ("jobs", "uploads", "erasure.erasing", "corpus_store.mirroring"):
+            import_module(f"crawling.{module}")
         post_migrate.connect(import_module("crawling.search").install_index, sender=self)

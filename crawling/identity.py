@@ -20,7 +20,7 @@ def is_same_story(text: str, other: str) -> bool:
     return len(shorter & longer) >= SHARED_BY_ONE_STORY * len(shorter)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def unite(url: str, other_urls: Iterable[str]) -> None:
     """Makes whatever is stored at these addresses one article, at `url`."""
     urls = {url, *other_urls}

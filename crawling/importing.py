@@ -11,6 +11,7 @@ from core.output import counted
 from crawling import identity
 from crawling.addresses import site_of
 from crawling.formats.files import ThreadFiles
+from crawling.formats.reading import Choices
 from crawling.models import Source
 from crawling.sources.saving import save_source
 from crawling.store import article_at, store_threads
@@ -18,7 +19,7 @@ from crawling.threads import MAX_KEY_LENGTH, Thread
 
 NO_ADDRESS = "Articles without an address"
 # In comments. A lot is one transaction, which an editor's decision may have to wait for.
-WORK_A_LOT, WORK_AN_ARTICLE = 500, 20
+WORK_A_LOT, WORK_AN_ARTICLE = 300, 10
 TOTALS = (
     "articles",
     "new_articles",
@@ -26,18 +27,33 @@ TOTALS = (
     "new_comments",
     "changed_comments",
     "without_text",
-    "bad_lines",
 )
 
 
 def import_files(
     files: ThreadFiles, report: Callable[[str], None], *, ours: bool, language: str = ""
 ) -> dict[str, int]:
-    name = files.choices.source_name
+    totals = import_threads(files, files.choices, report, ours=ours, language=language)
+    return in_order(totals, files.bad_lines)
+
+
+def in_order(totals: Counter[str], bad_lines: int) -> dict[str, int]:
+    return {total: totals[total] for total in TOTALS} | {"bad_lines": bad_lines}
+
+
+def import_threads(
+    threads: Iterable[Thread],
+    choices: Choices,
+    report: Callable[[str], None],
+    *,
+    ours: bool,
+    language: str,
+) -> Counter[str]:
+    name = choices.source_name
     sources: dict[str, Source] = {}
 
     def source_wanted(thread: Thread) -> Source:
-        if placeholder := files.choices.placeholders.get(thread.url):
+        if placeholder := choices.placeholders.get(thread.url):
             identity.unite(thread.url, [placeholder])
         site = "" if name else site_of(thread.url)
         # Without this, a source would be made for a site whose articles are all stored elsewhere.
@@ -48,7 +64,7 @@ def import_files(
 
     totals: Counter[str] = Counter()
     elsewhere: Counter[str] = Counter()
-    for lot in _in_lots(files):
+    for lot in _in_lots(threads):
         wanted = [(thread, source_wanted(thread)) for thread in lot]
         with transaction.atomic():
             # Or two imports could each hold an article that the other wants next.
@@ -65,10 +81,9 @@ def import_files(
             )
             if stored.article.source_id != source.pk and (name or ours or language):
                 elsewhere[stored.article.source.name] += 1
-    totals["bad_lines"] = files.bad_lines
     for other, articles in elsewhere.items():
         report(f"{counted(articles, 'article')} stayed with the source they came from: {other}.")
-    return {total: totals[total] for total in TOTALS}
+    return totals
 
 
 def _in_lots(threads: Iterable[Thread]) -> Iterator[list[Thread]]:

@@ -14,13 +14,14 @@ from django.utils import timezone
 
 from core.jobs.kinds import job
 from crawling.models import Article, Source
+from crawling.naming import source_named
 
 SLICE_SECONDS = 5
 # Waiting longer than this, a worker is better spent on another source.
 LONGEST_SLEEP_SECONDS = 0.5
 
 
-@job(queue="crawling")
+@job(queue="crawling", about=source_named)
 def tend_source(source_id: int) -> datetime | None:
     """Crawls the source when that is due, and refreshes its threads."""
     from crawling.crawler.crawler import Crawler
@@ -33,7 +34,7 @@ def tend_source(source_id: int) -> datetime | None:
         return for_a_slice(Crawler(source, visitor).step)
 
 
-@job(queue="crawling")
+@job(queue="crawling", about=source_named)
 def fetch_texts(source_id: int) -> datetime | None:
     from crawling.crawler.texts import fetch_next_text
     from crawling.fetching.visitor import Visitor

@@ -59,7 +59,7 @@ def comment_changes(
     source: models.Source, stored: models.Comment, comment: threads.Comment, platform: str
 ) -> Changes:
     """`platform` is blank for a file."""
-    if stored.status == Status.REMOVED and not platform:
+    if stored.is_erased or (stored.status == Status.REMOVED and not platform):
         return {}
     wanted = comment_fields(source, comment) | {"platform": platform}
     labelling = {field: wanted.pop(field) for field in ("label", "labels", "labelled_text")}

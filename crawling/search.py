@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.db import connection
 from django.db.models import Max, Min, QuerySet
 
+from core.sqlite.base import empty_the_log
 from crawling.models import Article, Comment
 
 Row = TypeVar("Row", Article, Comment)
@@ -16,6 +17,7 @@ WORD = re.compile(r"[^\W_]+")
 MOST_PHRASES = 12
 # PostgreSQL refuses a document with more than a megabyte of distinct words.
 INDEXED_CHARACTERS = 200_000
+PAGES_MERGED_AT_ONCE = 200
 
 
 def phrases_in(query: str) -> list[str]:
@@ -58,6 +60,22 @@ def install_index(**kwargs: Any) -> None:
         for table in INDEXED.keys() & existing:
             for statement in statements(table, f"{table}_words" not in existing):
                 cursor.execute(statement)
+
+
+def purge_index() -> None:
+    """Deleted words stay in SQLite's index until its parts are merged, and in its log."""
+    if connection.vendor != "sqlite":
+        return
+    merge = "INSERT INTO crawling_comment_words (crawling_comment_words, rank) VALUES ('merge', %s)"
+    with connection.cursor() as cursor:
+        # A little at a time, so that editors need not wait. A negative size starts a whole merge.
+        pages, changes = -PAGES_MERGED_AT_ONCE, None
+        while changes is None or changes > 1:
+            before = connection.connection.total_changes
+            cursor.execute(merge, [pages])
+            pages, changes = PAGES_MERGED_AT_ONCE, connection.connection.total_changes - before
+        if not connection.in_atomic_block:
+            empty_the_log()
 
 
 def _expression(query: str) -> str:

@@ -10,3 +10,12 @@ articles_merging = Signal()
 
 # Sent with `source` when an admin has saved it.
 source_changed = Signal()
+
+# Sent inside the transaction that records an erasure.
+erasure_asked = Signal()
+
+# Sent with `article` and its `comments`, inside the transaction that blanked them.
+comments_erased = Signal()
+
+# Sent with `marks` once every stored comment of theirs is blank, for copies kept elsewhere.
+people_erased = Signal()

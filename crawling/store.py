@@ -11,6 +11,7 @@ from core.batches import in_batches
 from core.bulk import insert_rows
 from crawling import merging, models, threads
 from crawling.addresses import article_key
+from crawling.erasure.marks import censored, erased_marks
 from crawling.signals import threads_changed
 from crawling.threads import Status
 
@@ -51,7 +52,7 @@ def store_thread(
     return store_threads([(thread, source)], crawled)[0]
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def store_threads(
     some: Sequence[tuple[threads.Thread, models.Source]],
     crawled: Crawled | None = None,
@@ -62,14 +63,16 @@ def store_threads(
     aliased = dict(models.Alias.objects.filter(pk__in=keys).values_list("pk", "article__key"))
     # Read afresh, in case one has just been made watch only.
     source_with = cache(lambda pk: models.Source.objects.get(pk=pk))
-    results = []
+    marks, results = erased_marks(), []
     for key, (thread, source) in zip(keys, some, strict=True):
-        first = {"source": source, "url": thread.url, "revision": 1, **_first_fields(thread)}
+        first = {"source": source, "url": thread.url, **_first_fields(thread)}
         article, is_new = models.Article.objects.select_for_update().get_or_create(
             key=aliased.get(key, key), defaults=first
         )
         article.source = source_with(article.source_id)
-        results.append(_merge(thread, article, is_new, crawled))
+        results.append(
+            _merge(censored(thread, article.source, article.key, marks), article, is_new, crawled)
+        )
     if changed := {stored.article.pk: None for stored in results if stored.is_changed}:
         threads_changed.send(models.Article, article_ids=[*changed], in_bulk=in_bulk)
     return results
@@ -78,9 +81,14 @@ def store_threads(
 def _first_fields(thread: threads.Thread) -> merging.Changes:
     return {
         **merging.article_changes(models.Article(), thread, crawled=False),
+        "revision": 1,
         "dated": thread.published or timezone.now(),
-        "visible_comments": sum(comment.is_visible for comment in thread.comments),
+        "visible_comments": _visible_in(thread),
     }
+
+
+def _visible_in(thread: threads.Thread) -> int:
+    return sum(comment.is_visible for comment in thread.comments)
 
 
 def _merge(
@@ -107,7 +115,9 @@ def _merge(
         insert_rows(models.Comment, ["article", "platform", *new[0]], rows)
     changes = merging.article_changes(article, thread, crawled=crawled is not None)
     is_changed = bool(is_new or new or edits or changes)
-    if is_changed and not is_new:
+    # A new article was made with its count, which is wrong only if a comment was censored.
+    is_counted = is_new and article.visible_comments == _visible_in(thread)
+    if is_changed and not is_counted:
         vars(article).update(changes)
         article.visible_comments = article.comments.filter(status=Status.VISIBLE).count()
         article.dated = article.published or article.dated

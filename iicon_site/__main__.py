@@ -1,5 +1,6 @@
 """The `iicon` command."""
 
+import gc
 import os
 import sys
 
@@ -8,13 +9,22 @@ from django.core.management import execute_from_command_line
 from core.errors import UserError
 from iicon_site.home import home_folder
 
-IGNORED_BY_DEMO = ("DATABASE_URL", "REDIS_URL", "RETHINKDB_URL", "IICON_SECRET_KEY", "IICON_URL")
+IGNORED_BY_DEMO = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "RETHINKDB_URL",
+    "IICON_BACKUPS",
+    "IICON_SECRET_KEY",
+    "IICON_URL",
+)
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "iicon_site.settings"
     # Its idle threads spin, on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The default has the collector walk every loaded module again and again while they load.
+    gc.set_threshold(50_000)
     if sys.argv[1:2] == ["demo"]:
         _keep_away_from_real_data()
     try:

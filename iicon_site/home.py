@@ -23,3 +23,10 @@ def stored_secret_key(home: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50) + "\n")
         return path.read_text().strip()
+
+
+def replace_secret_key(home: Path, key: str) -> None:
+    draft = home / "secret_key.part"
+    draft.touch(mode=0o600)
+    draft.write_text(key + "\n")
+    draft.replace(home / "secret_key")

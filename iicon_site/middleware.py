@@ -5,28 +5,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth import middleware
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest
 from django_htmx.http import HttpResponseClientRedirect
-
-from crawling.uploads import MAX_UPLOAD_BYTES, TOO_LARGE
-
-View = Callable[[HttpRequest], HttpResponse]
-
-
-def refuse_large_requests(get_response: View) -> View:
-    """By the stated length, before anything reads the body."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.headers.get("Content-Length", "")
-        size = int(length[:18]) if length.isdecimal() else 0
-        if request.path.startswith("/api/") and size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            detail = "A request can be 20 MB at most. Send the comments in parts."
-            return JsonResponse({"detail": detail}, status=413)
-        if size > MAX_UPLOAD_BYTES:
-            return HttpResponse(TOO_LARGE, "text/plain; charset=utf-8", status=413)
-        return get_response(request)
-
-    return middleware
 
 
 class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):

@@ -16,7 +16,7 @@ from ranking.rankers.registry import ranker_named
 
 WEB_THREADS = 8
 # A second crawler keeps the other sources going while one site stalls.
-WORKERS = {"scoring": 1, "crawling": 2, "delivery": 1, "training": 1}
+WORKERS = {"crawling": 2}
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -70,8 +70,8 @@ def run(listener: socket.socket) -> None:
         "web server": web,
         **{
             f"{queue} worker {number + 1}": [*python, "iicon_site", "worker", "--queue", queue]
-            for queue, workers in WORKERS.items()
-            for number in range(workers)
+            for queue in settings.JOB_QUEUES
+            for number in range(WORKERS.get(queue, 1))
         },
         "scheduler": [*python, "iicon_site", "scheduler"],
     }

@@ -1,6 +1,8 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
 import os
+import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +17,8 @@ from iicon_site.home import home_folder, stored_secret_key
 
 DATABASE_URL = os.environ.get("DATABASE_URL")
 REDIS_URL = os.environ.get("REDIS_URL")
+RETHINKDB_URL = os.environ.get("RETHINKDB_URL", "")
+IICON_SECRET_KEY = os.environ.get("IICON_SECRET_KEY", "")
 IICON_URL = os.environ.get("IICON_URL", "").rstrip("/")
 IICON_RANKER = os.environ.get("IICON_RANKER") or "blend"
 IICON_FETCH_ALLOW = os.environ.get("IICON_FETCH_ALLOW", "").lower().replace(",", " ").split()
@@ -24,12 +28,19 @@ IICON_MODELS = IICON_HOME / "models"
 IICON_CACHE = Path(
     os.environ.get("IICON_CACHE") or platformdirs.user_cache_dir("iicon")
 ).expanduser()
+IICON_BACKUPS = (
+    Path(os.environ.get("IICON_BACKUPS") or IICON_HOME / "backups").expanduser().absolute()
+)
+try:
+    IICON_BACKUPS_KEPT = abs(int(os.environ.get("IICON_BACKUPS_KEPT") or 7))
+except ValueError:
+    raise UserError("IICON_BACKUPS_KEPT must be a whole number.") from None
 
 # Security
 
-if DATABASE_URL and not os.environ.get("IICON_SECRET_KEY"):
+if DATABASE_URL and not IICON_SECRET_KEY:
     raise UserError("With DATABASE_URL, set IICON_SECRET_KEY too: the same one on every machine.")
-SECRET_KEY = os.environ.get("IICON_SECRET_KEY") or stored_secret_key(IICON_HOME)
+SECRET_KEY = IICON_SECRET_KEY or stored_secret_key(IICON_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if IICON_URL:
@@ -38,7 +49,13 @@ if IICON_URL:
         raise UserError("IICON_URL must be an address with no path, such as https://iicon.example.")
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [IICON_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+    if public.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+        SECURE_SSL_HOST = public.netloc
+        SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 # Cookies ignore ports, so the default names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "iicon_session"
 CSRF_COOKIE_NAME = "iicon_csrf"
@@ -55,6 +72,22 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By username alone: behind a proxy, the client's address is either shared or as the client states.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
+AXES_VERBOSE = False
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",  # Asks for the address in the lockout.
+    "security.W021",  # Asks for HSTS preloading, which binds the newsroom's whole domain.
+]
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
@@ -66,6 +99,7 @@ if DATABASE_URL:
     if urlsplit(DATABASE_URL).scheme not in ("postgres", "postgresql"):
         raise UserError("DATABASE_URL must start with postgres:// or postgresql://.")
     DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -83,11 +117,15 @@ else:
         }
     }
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if RETHINKDB_URL and not re.fullmatch(
+    r"rethinkdb://(.*@)?[^/@]+?(:\d{1,5})?(/\w*)?", RETHINKDB_URL
+):
+    raise UserError("RETHINKDB_URL must look like rethinkdb://user:password@host:28015/name.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs
 
-JOB_QUEUES = ["scoring", "crawling", "delivery", "training"]
+JOB_QUEUES = ["scoring", "crawling", "delivery", "training", *["corpus"] * bool(RETHINKDB_URL)]
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_rq.RQBackend" if REDIS_URL else "django_tasks_db.DatabaseBackend",
@@ -112,6 +150,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "django_tasks",
     "django_tasks_db",
@@ -127,7 +166,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "iicon_site.middleware.refuse_large_requests",
+    "iicon_site.limits.refuse_what_is_past_a_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -135,6 +174,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "iicon_site.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "iicon_site.urls"
 
@@ -182,7 +222,14 @@ LOGGING = {
         # urllib3 logs whole addresses, which may hold a key. The others remark on every odd page.
         **{
             library: {"level": "CRITICAL"}
-            for library in ("urllib3", "trafilatura", "htmldate", "courlan", "bs4")
+            for library in (
+                "urllib3",
+                "trafilatura",
+                "htmldate",
+                "courlan",
+                "bs4",
+                "django_tasks_db",
+            )
         },
     },
 }

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from iicon_site import views
+from iicon_site import system, views
 from iicon_site.people import views as people
 
 urlpatterns = [
@@ -15,6 +15,9 @@ urlpatterns = [
     path("people/new/", people.person, name="new-person"),
     path("people/<int:user_id>/", people.person, name="person"),
     path("people/<int:user_id>/link/", people.password_link, name="password-link"),
+    path("system/", system.system, name="system"),
+    path("system/retry/", system.retry, name="retry-jobs"),
+    path("system/resume/", system.resume, name="resume-deliveries"),
     path("sources/", include("crawling.sources.urls")),
     path("desk/", include("picks.desk.urls")),
     path("api/", include("picks.api.urls")),

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from core.jobs.presence import unfilled_roles
 from core.models import Installation
 
 
@@ -20,6 +21,11 @@ def home(request: HttpRequest) -> HttpResponse:
 def health(request: HttpRequest) -> HttpResponse:
     try:
         Installation.objects.exists()
+        unfilled = unfilled_roles() if "workers" in request.GET else []
     except Error:
         return JsonResponse({"status": "the database is unreachable"}, status=503)
+    if unfilled:
+        return JsonResponse(
+            {"status": f"nothing is running for: {', '.join(unfilled)}"}, status=503
+        )
     return JsonResponse({"status": "ok"})

@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from core.hashing import digest
 from crawling.models import Article, Comment
-from crawling.signals import articles_merging
+from crawling.signals import articles_merging, comments_erased
 from crawling.threads import Status
 from picks import stories
 from picks.insights.measuring import measure_again
-from picks.models import Decision, Pick, Reason, Verdict
+from picks.models import Decision, Delivery, Pick, Reason, Verdict
 from picks.models.decision import Withdrawal
 from picks.publishing import publication
 from ranking.jobs import score_thread
@@ -166,3 +166,12 @@ def _move_decisions(kept: Article, dropped: Article, twins: dict[int, int], **kw
         Decision.objects.filter(pk=decision.pk).update(article=kept, comment=comment_id)
     if not kept.source.ours:
         publication.withdraw(Pick.objects.filter(decision__article=kept), Withdrawal.WATCH_ONLY)
+
+
+@receiver(comments_erased)
+def _forget_words(comments: list[Comment], **kwargs: Any) -> None:
+    picks = Pick.objects.filter(decision__comment__in=comments)
+    publication.withdraw(picks, Withdrawal.REMOVED)
+    picks.update(byline="")
+    Delivery.objects.filter(pick__in=picks).update(error="")
+    Decision.objects.filter(comment__in=comments).update(text="")

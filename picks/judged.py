@@ -78,7 +78,9 @@ def _judged(article: Article, labels: Mapping[str, Fields]) -> Thread:
     ):
         flags = {reason: True} if reason in (Reason.UNCIVIL, Reason.SPAM) else {}
         add(key, {"text": text, "approved": verdict == Verdict.APPROVED, **flags})
-    return thread.with_comments(c.model_copy(update=verdicts[c.id]) for c in thread.comments)
+    judged = (comment.model_copy(update=verdicts[comment.id]) for comment in thread.comments)
+    # An erased comment keeps its verdict, and has no words to learn from.
+    return thread.with_comments(comment for comment in judged if comment.text)
 
 
 def _picks_at_the_source(article: Article, thread: Thread) -> dict[str, Fields]:

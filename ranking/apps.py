@@ -7,5 +7,5 @@ class RankingConfig(AppConfig):
     name = "ranking"
 
     def ready(self) -> None:
-        import_module("ranking.jobs")
-        import_module("ranking.orderings")
+        for module in ("jobs", "orderings", "forgetting"):
+            import_module(f"ranking.{module}")

@@ -15,6 +15,7 @@ from core.batches import in_batches
 from core.bulk import insert_rows
 from core.jobs.kinds import Postponed, job
 from crawling.models import Article
+from crawling.naming import article_named
 from crawling.signals import articles_merging, threads_changed
 from crawling.store import load_thread
 from crawling.threads import Thread
@@ -50,15 +51,16 @@ class _VectorsThatMakeWay(StoredVectors):
     def save(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         super().save(encoder, vectors)
         if len(vectors) >= TEXTS_PER_SAVE and score_thread.has_fresh_work_queued():
-            raise Postponed("It made way for a fresher thread.", timedelta())
+            raise Postponed("", timedelta())
 
 
-@job(queue="scoring")
+@job(queue="scoring", about=article_named)
 def score_thread(article_id: int) -> None:
     article = Article.objects.select_related("source").filter(pk=article_id).first()
     if article is None:
         return
-    toolkit = replace(live_toolkit(), has_encoder=_has_encoder(), vectors=_VectorsThatMakeWay())
+    vectors = _VectorsThatMakeWay(article_id)
+    toolkit = replace(live_toolkit(), has_encoder=_has_encoder(), vectors=vectors)
     model = live_model_name(toolkit)
     thread, row_ids = load_thread(article)
     corpus = StoredCorpus()
@@ -76,6 +78,7 @@ def score_thread(article_id: int) -> None:
         scoring.mean, scoring.spread = values.mean(), values.std() or 1
     comment_ids = [row_ids[comment.id] for comment in thread.comments]
     _save(scoring, _score_columns(reading, assessment, warnings) | {"comment": comment_ids})
+    vectors.keep_only({*reading.texts, *reading.texts_to_encode()})
     _rescore_other_copies(reading)
     _profile(article, reading, assessment, comment_ids)
     # A model that arrived while this ran would have passed over a thread with no scores yet.

@@ -92,6 +92,14 @@ def bring_folder_up_to_date() -> None:
             (folder / "lineup.part").replace(record)
 
 
+def files_put_in_by_hand() -> list[Path]:
+    """The models in the folder that are not also in the database."""
+    folder, record = settings.IICON_MODELS, settings.IICON_MODELS / "lineup.json"
+    from_database = json.loads(record.read_text()) if record.exists() else {}
+    models = [folder / name for kind, name in FILE_NAMES.items() if kind not in from_database]
+    return [path for model in models for path in (model, *model.rglob("*")) if path.is_file()]
+
+
 def _replace(path: Path, uuid: str | None) -> None:
     with TemporaryDirectory(dir=path.parent) as scratch, TemporaryFile() as packed:
         if uuid:

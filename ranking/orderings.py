@@ -5,6 +5,7 @@ import numpy as np
 from core.errors import UserError
 from core.jobs.kinds import job
 from crawling.models import Article
+from crawling.naming import article_named
 from crawling.store import load_thread
 from ranking.installed import live_toolkit
 from ranking.models import Ordering
@@ -22,7 +23,12 @@ def ordering_of(article: Article, ranker: str) -> Ordering:
     return ordering
 
 
-@job(queue="scoring")
+def _about(ordering_id: int) -> str:
+    article_ids = Ordering.objects.filter(pk=ordering_id).values_list("article", flat=True)
+    return article_named(article_ids.first() or 0)
+
+
+@job(queue="scoring", about=_about)
 def order_thread(ordering_id: int) -> None:
     ordering = Ordering.objects.select_related("article__source").filter(pk=ordering_id).first()
     if ordering is None:

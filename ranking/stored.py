@@ -1,11 +1,12 @@
 """The vector store and the corpus, kept in the database."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db import connection, transaction
 
 from core.batches import in_batches
+from core.hashing import digest
 from crawling.models import Article
 from ranking.models import MAX_TERM_LENGTH, CountedTerms, Score, TermCount, Vector
 from ranking.related.profiles import rarity
@@ -21,6 +22,9 @@ ADD_OCCURRENCES = """
 
 
 class StoredVectors:
+    def __init__(self, article_id: int | None = None) -> None:
+        self._article_id = article_id
+
     def find(self, encoder: str, hashes: Collection[str]) -> dict[str, bytes]:
         rows = Vector.objects.filter(encoder=encoder).values_list("text_hash", "values")
         return {
@@ -30,10 +34,16 @@ class StoredVectors:
         }
 
     def save(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
-        rows = [
-            Vector(encoder=encoder, text_hash=key, values=vectors[key]) for key in sorted(vectors)
-        ]
+        shared = {"encoder": encoder, "article_id": self._article_id}
+        rows = [Vector(text_hash=key, values=vectors[key], **shared) for key in sorted(vectors)]
         Vector.objects.bulk_create(rows, ignore_conflicts=True)
+
+    def keep_only(self, texts: Iterable[str]) -> None:
+        """Of those that this article's scoring made."""
+        own = Vector.objects.filter(article=self._article_id)
+        unused = set(own.values_list("text_hash", flat=True)).difference(map(digest, texts))
+        for batch in in_batches(unused):
+            own.filter(text_hash__in=batch).delete()
 
 
 class StoredCorpus:
@@ -53,6 +63,8 @@ class StoredCorpus:
         with connection.cursor() as cursor:
             # In a fixed order, or two workers could each wait for a row that the other holds.
             cursor.executemany(ADD_OCCURRENCES, sorted(row for row in changes if any(row[1:])))
+        for dropped in in_batches({*was, *held} - {*now, *holders}):
+            TermCount.objects.filter(pk__in=dropped, occurrences=0, comments=0).delete()
         counted.counts, counted.comment_counts = now, holders
         counted.save()
 

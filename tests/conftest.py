@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from django.conf import settings as django_settings
@@ -13,7 +14,7 @@ from ranking.encoder.vectors import MemoryVectors
 from ranking.toolkit import Toolkit
 from tests.support.installation import Installation
 from tests.support.needs import missing, shared_file
-from tests.support.servers import postgresql_server, redis_server
+from tests.support.servers import PostgreSQL, Redis
 
 pytest_plugins = [
     "tests.support.browser",
@@ -44,6 +45,7 @@ def toolkit(encoder, shared_vectors, tmp_path):
 @pytest.fixture(autouse=True)
 def models_folder(settings, tmp_path):
     settings.IICON_MODELS = tmp_path / "models"
+    settings.IICON_BACKUPS = tmp_path / "backups"
     return settings.IICON_MODELS
 
 
@@ -107,12 +109,28 @@ def iicon(tmp_path):
 
 
 @pytest.fixture
-def redis_url(tmp_path):
-    with redis_server(tmp_path) as url:
-        yield url
+def redis_server():
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture
-def postgresql_url():
-    with postgresql_server() as url:
-        yield url
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+def pytest_runtest_setup():
+    if os.environ.get("TEST_ON_POSTGRESQL") and not django_settings.DATABASE_URL:
+        missing("PostgreSQL is not installed")
+
+
+def pytest_collection_modifyitems(items):
+    """The second run, on PostgreSQL, is of the tests that use Django's connection."""
+    if os.environ.get("TEST_ON_POSTGRESQL"):
+        items[:] = [
+            item
+            for item in items
+            if item.get_closest_marker("django_db")
+            or {"db", "transactional_db"} & {*item.fixturenames}
+        ]

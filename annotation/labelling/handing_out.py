@@ -29,7 +29,9 @@ def left_for(user: User, test_set: TestSet) -> QuerySet[Item]:
     on_item = Label.objects.filter(item=OuterRef("pk"))
     taken = on_item.filter(has_place).exclude(user=user).annotate(n=Func(F("pk"), function="COUNT"))
     mine = on_item.filter(user=user).exclude(answered_at=None)
-    to_label = test_set.items.filter(role__in=[Role.MAIN, Role.CHECK, Role.PRACTICE])
+    to_label = test_set.items.filter(role__in=[Role.MAIN, Role.CHECK, Role.PRACTICE]).exclude(
+        text=""
+    )
     return to_label.alias(taken=Subquery(taken.values("n"))).filter(
         ~Exists(mine), ~Q(role=Role.MAIN) | Q(taken__lt=test_set.copies)
     )

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import BadRequest
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -71,8 +72,9 @@ def label_page(request: HttpRequest, token: UUID) -> HttpResponse:
         raise BadRequest("The note is too long.")
     had = int(version) if version.isdecimal() and len(version) < 9 else guide.version
     try:
-        handing_out.answer(label, value, note.replace("\r\n", "\n"), min(had, guide.version))
-        following = label if label.item.role == Role.PRACTICE else _after(request, label)
+        with transaction.atomic():
+            handing_out.answer(label, value, note.replace("\r\n", "\n"), min(had, guide.version))
+            following = label if label.item.role == Role.PRACTICE else _after(request, label)
     except Closed as closed:
         return _show(request, _part_or_page(request), label, guide, notice=f"Not saved. {closed}")
     if following is None:

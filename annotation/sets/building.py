@@ -13,11 +13,13 @@ from django.dispatch import receiver
 from annotation.models import Item, Role, SetArticle, TestSet
 from core.errors import UserError
 from core.jobs.kinds import job
+from crawling.addresses import article_key
 from crawling.curation.runs import words_of
-from crawling.models import Article
+from crawling.erasure.marks import censored, erased_marks
+from crawling.models import Article, Source
 from crawling.privacy import PSEUDONYM
 from crawling.signals import articles_merging
-from crawling.store import article_id_at, load_thread
+from crawling.store import article_at, article_id_at, load_thread
 from crawling.threads import Comment, Thread
 from ranking.installed import live_toolkit
 from ranking.rankers.registry import RANKERS
@@ -85,6 +87,13 @@ def copy_thread(
     return Item.objects.bulk_create(items, batch_size=500)
 
 
+def without_hidden_or_erased(thread: Thread) -> Thread:
+    stored = article_at(thread.url)
+    source, key = (stored.source, stored.key) if stored else (Source(), article_key(thread.url))
+    comments = censored(thread, source, key, erased_marks()).comments
+    return thread.with_comments(c for c in comments if c.is_visible and c.text)
+
+
 @receiver(articles_merging)
 def _follow_merged_article(kept: Article, dropped: Article, **kwargs: Any) -> None:
     SetArticle.objects.filter(article=dropped).update(article=kept)
@@ -95,13 +104,13 @@ def _add_article(test_set: TestSet, article: Article) -> None:
     picked_here = set(article.decisions.picks().values_list("comment__key", flat=True))
     thread = thread.with_comments(
         comment.model_copy(update={"pick": True}) if comment.id in picked_here else comment
-        for comment in thread.comments
-        if comment.is_visible and comment.text
+        for comment in without_hidden_or_erased(thread).comments
     )
     chosen = set(_choose(thread, test_set.recipe, article.source.language))
     copy_thread(
         test_set,
-        thread,
+        # Again, as choosing can take minutes.
+        without_hidden_or_erased(thread),
         lambda comment: {"role": Role.MAIN if comment.id in chosen else Role.CONTEXT},
         language=article.source.language,
     )

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.agreement import final_label
 from annotation.models import Item, Label, Role, SetArticle, TestSet
-from annotation.sets.building import copy_thread
+from annotation.sets.building import copy_thread, without_hidden_or_erased
 from core.errors import UserError
 from crawling.threads import AnnotatorLabel, Comment, Thread
 
@@ -21,10 +21,10 @@ CSV_HEADER = (
 
 
 def threads_of(test_set: TestSet) -> Iterator[tuple[SetArticle, Thread, list[int]]]:
-    """Each article with its thread, and the item id of each comment. Practice is left out."""
+    """Each article with its thread and item ids, without practice or erased comments."""
     answered = Prefetch("labels", Label.objects.exclude(answered_at=None).order_by("pk"))
     for article in test_set.articles.filter(is_practice=False).order_by("pk"):
-        items = list(article.items.order_by("pk").prefetch_related(answered))
+        items = list(article.items.exclude(text="").order_by("pk").prefetch_related(answered))
         facts = {name: getattr(article, name) for name in ("url", "title", "text", "published")}
         yield article, Thread(**facts, comments=tuple(map(_comment, items))), [i.pk for i in items]
 
@@ -51,7 +51,7 @@ def import_set(name: str, threads: Iterable[Thread]) -> TestSet:
     test_set = TestSet.objects.create(name=name, state=TestSet.State.FROZEN, copies=1)
     now = timezone.now()
     for thread in threads:
-        thread = thread.with_comments(c for c in thread.comments if c.is_visible)
+        thread = without_hidden_or_erased(thread)
         items = copy_thread(test_set, thread, _imported_fields)
         Label.objects.bulk_create(
             Label(

@@ -17,7 +17,7 @@ class Progress:
 
 
 def progress_by_article(test_set: TestSet) -> dict[int, Progress]:
-    counted = test_set.items.filter(role=Role.MAIN).values_list("pk", "article")
+    counted = test_set.items.filter(role=Role.MAIN).exclude(text="").values_list("pk", "article")
     comments: Counter[int] = Counter()
     done: Counter[int] = Counter()
     for _, article, given in counted.annotate(given=Count("labels__value")):

@@ -15,7 +15,7 @@ OVERDUE_AFTER = timedelta(seconds=15)
 
 
 class Postponed(Exception):
-    """Raised by work that should be tried again later, and has not failed."""
+    """Raised by work that should be tried again later. Any reason is shown to the admin."""
 
     def __init__(self, reason: str, delay: timedelta) -> None:
         super().__init__(reason)
@@ -28,6 +28,11 @@ class JobKind:
     queue: str
     work: Work
     due_at_start: bool
+    about: Callable[[int], str] | None = None
+
+    def describe(self, target: int) -> str:
+        subject = self.about and self.about(target)
+        return self.name.replace("_", " ") + (f" ({subject})" if subject else "")
 
     def mark_due(
         self,
@@ -60,7 +65,7 @@ class JobKind:
     def lacks_a_worker(self, target: int) -> bool:
         """True if the job is well overdue and nobody is working on its queue."""
         now = timezone.now()
-        kinds = [kind.name for kind in KINDS.values() if kind.queue == self.queue]
+        kinds = kinds_in(self.queue)
         overdue = Job.objects.filter(kind=self.name, target=target, due_at__lt=now - OVERDUE_AFTER)
         at_work = Job.objects.filter(kind__in=kinds, leased_until__gt=now)
         # Workers that are merely behind hold a lease nearly, but not quite, all the time.
@@ -74,11 +79,17 @@ class JobKind:
 KINDS: dict[str, JobKind] = {}
 
 
-def job(*, queue: str, due_at_start: bool = False) -> Callable[[Work], JobKind]:
-    """Registers a function that takes a row's id and is safe to repeat."""
+def kinds_in(*queues: str) -> list[str]:
+    return [kind.name for kind in KINDS.values() if kind.queue in queues]
+
+
+def job(
+    *, queue: str, due_at_start: bool = False, about: Callable[[int], str] | None = None
+) -> Callable[[Work], JobKind]:
+    """Registers a function that takes a row's id and is safe to repeat. `about` names that row."""
 
     def register(work: Work) -> JobKind:
-        KINDS[work.__name__] = JobKind(work.__name__, queue, work, due_at_start)
+        KINDS[work.__name__] = JobKind(work.__name__, queue, work, due_at_start, about)
         return KINDS[work.__name__]
 
     return register

@@ -1,20 +1,16 @@
 """A worker owns a job only while it keeps renewing its lease."""
 
-import logging
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
 
-from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from core.jobs.heartbeat import beating
 from core.jobs.kinds import JobKind
 from core.models import Job
-
-logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)
 
@@ -53,22 +49,12 @@ def held(job: Job) -> QuerySet[Job]:
 @contextmanager
 def kept(job: Job) -> Iterator[None]:
     """Renews the lease during the block and gives it up afterwards."""
-    finished = threading.Event()
 
     def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 3):
-            try:
-                held(job).update(leased_until=timezone.now() + LEASE)
-            except Error as error:
-                logger.warning("Could not renew the lease on %s: %s", job, error)
-            finally:
-                connection.close()
+        held(job).update(leased_until=timezone.now() + LEASE)
 
-    renewer = threading.Thread(target=renew, daemon=True)
-    renewer.start()
     try:
-        yield
+        with beating(LEASE / 3, renew, f"renew the lease on {job}"):
+            yield
     finally:
-        finished.set()
-        renewer.join()
         held(job).update(lease=None, leased_until=None)

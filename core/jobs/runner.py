@@ -28,21 +28,22 @@ def run_job(job_id: int) -> None:
 def _attempt(job: Job) -> None:
     # Work asked for again meanwhile has a new request, so its row stays due.
     this_request = leases.held(job).filter(request=job.request)
+    kind = KINDS[job.kind]
+    work = kind.describe(job.target)
     if job.attempts > MAX_ATTEMPTS:
-        logger.error("Set aside %s: its worker stopped each time.", job)
+        logger.error("Set aside %s: its worker stopped each time.", work)
         this_request.update(due_at=None, error=job.error or "Its worker stopped each time.")
         return
     try:
-        again_at = KINDS[job.kind].work(job.target)
+        again_at = kind.work(job.target)
     except Postponed as postponed:
         due_at = timezone.now() + postponed.delay
         this_request.update(due_at=due_at, attempts=0, error=str(postponed))
     except Exception as error:
-        logger.exception("Attempt %d at %s failed.", job.attempts, job)
+        logger.exception("Attempt %d at %s failed.", job.attempts, work)
+        cause = f"{type(error).__name__}: {error}".splitlines()[0]
         retry_at = timezone.now() + FIRST_RETRY * 4 ** (job.attempts - 1)
-        this_request.update(
-            due_at=retry_at if job.attempts < MAX_ATTEMPTS else None, error=repr(error)
-        )
+        this_request.update(due_at=retry_at if job.attempts < MAX_ATTEMPTS else None, error=cause)
     else:
         if again_at:
             this_request.update(due_at=again_at, attempts=0, error="")

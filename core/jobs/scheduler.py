@@ -10,7 +10,7 @@ from django_tasks.base import TASK_MAX_PRIORITY
 from django_tasks_db.models import DBTaskResult
 
 from core.jobs import leases
-from core.jobs.kinds import KINDS
+from core.jobs.kinds import KINDS, kinds_in
 from core.jobs.runner import run_job
 from core.models import Job
 
@@ -23,9 +23,11 @@ KEEP_TASK_RESULTS = timedelta(hours=1)
 def start() -> None:
     """Gives set-aside jobs another chance, as a restart often brings the fix."""
     Job.objects.filter(due_at=None).update(due_at=timezone.now(), attempts=0)
-    for kind in KINDS.values():
-        if kind.due_at_start:
-            kind.mark_due()
+    in_use = kinds_in(*settings.JOB_QUEUES)
+    Job.objects.filter(kind__in=KINDS.keys() - in_use).delete()
+    for name in in_use:
+        if KINDS[name].due_at_start:
+            KINDS[name].mark_due()
 
 
 def tick() -> int:
@@ -37,7 +39,7 @@ def tick() -> int:
     in_queue = list(Job.objects.filter(queued_at__gte=recently).values_list("kind", "is_backlog"))
     queued = 0
     for queue in settings.JOB_QUEUES:
-        kinds = [kind.name for kind in KINDS.values() if kind.queue == queue]
+        kinds = kinds_in(queue)
         held = Counter(is_backlog for kind, is_backlog in in_queue if kind in kinds)
         for is_backlog in (False, True):
             jobs = waiting.filter(kind__in=kinds, is_backlog=is_backlog).order_by("-due_at")

@@ -6,9 +6,12 @@ holding a file lock, which the import must also pass before it can begin again.
 """
 
 import fcntl
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from django.db import connection
 from django.db.backends.sqlite3 import base
 
 WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
@@ -25,3 +28,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         with Path(f"{self.settings_dict['NAME']}-turn").open("ab") as turnstile:
             fcntl.flock(turnstile, fcntl.LOCK_EX)
             return execute(statement, *details)
+
+
+def empty_the_log() -> None:
+    """It holds older copies of pages. Writers wait meanwhile, so it gives up on a long reader."""
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=2)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -22,6 +22,7 @@ from crawling.problems import Cause, Problem, Wait
 logger = logging.getLogger(__name__)
 
 PAGE_READ_EVERY = timedelta(minutes=30)
+ASK_FOR_THREADS_EVERY = timedelta(seconds=0.4)
 IDLE = timedelta(days=1)
 
 
@@ -30,13 +31,24 @@ class Crawler:
         self.source = source
         self._reader = Reader(visitor, source.address, render=source.render)
         self._threads_first = True
+        self._threads_due_at = self._threads_asked_at = timezone.now()
 
     def step(self) -> datetime:
         """Returns when there is more to do."""
         self._threads_first = not self._threads_first
         # In turns, or on one host the first would take every request that the delay allows.
-        steps = [self.crawl_step, self.thread_step][:: -1 if self._threads_first else 1]
+        steps = [self.crawl_step, self._thread_step_unless_idle][
+            :: -1 if self._threads_first else 1
+        ]
         return min(step() for step in steps)
+
+    def _thread_step_unless_idle(self) -> datetime:
+        """A page that is read meanwhile may bring a thread that is due, so it asks again soon."""
+        ask_again_at = min(self._threads_due_at, self._threads_asked_at + ASK_FOR_THREADS_EVERY)
+        if timezone.now() < ask_again_at:
+            return ask_again_at
+        self._threads_due_at, self._threads_asked_at = self.thread_step(), timezone.now()
+        return self._threads_due_at
 
     def crawl_step(self) -> datetime:
         crawl = crawls.current(self.source)

@@ -85,7 +85,7 @@ def note(crawl: Crawl, url: str, problem: Problem) -> None:
     crawl.save(update_fields=["problems"])
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _close(crawl: Crawl, link: Link) -> None:
     crawl.pages += 1
     crawl.save()

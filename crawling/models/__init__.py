@@ -1,5 +1,7 @@
 from crawling.models.content import Alias, Article, Comment
 from crawling.models.crawl import Crawl, Host, Link, Watch
+from crawling.models.erasure import Erasure
+from crawling.models.mirror import Mirror
 from crawling.models.source import Source
 from crawling.models.upload import Upload, UploadPart
 
@@ -8,8 +10,10 @@ __all__ = [
     "Article",
     "Comment",
     "Crawl",
+    "Erasure",
     "Host",
     "Link",
+    "Mirror",
     "Source",
     "Upload",
     "UploadPart",

@@ -70,6 +70,7 @@ class Comment(models.Model):
     up_by = models.JSONField(null=True, help_text="Voters' pseudonyms.")
     down_by = models.JSONField(null=True)
     pick = models.BooleanField(null=True, help_text="Picked at the source.")
+    is_erased = models.BooleanField(null=True, help_text="If true, it never changes again.")
     platform = models.CharField(max_length=20, blank=True, help_text="Where a crawl has seen it.")
     label = models.SmallIntegerField(null=True, help_text="As imported.")
     labels = models.JSONField(null=True, help_text="Each annotator's, as imported.")

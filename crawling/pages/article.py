@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import deepcopy
 from datetime import UTC, datetime
 
-from lxml.etree import XPath
+from lxml.etree import XPath, strip_elements
 from lxml.html import HtmlElement
 
 from crawling.pages.page import Page
@@ -13,18 +13,21 @@ from crawling.threads import MAX_ARTICLE_LENGTH, MAX_KEY_LENGTH, Thread
 
 # trafilatura drops comment areas by their usual names. These may have any name.
 MARKED_COMMENTS = XPath(
-    "//*[contains(@itemtype, 'schema.org/Comment') or contains(@itemtype, '/UserComments')"
-    " or starts-with(@class, 'iicon-')][not(.//h1)]"
+    "(//@itemtype[contains(., 'schema.org/Comment') or contains(., '/UserComments')]/.."
+    " | //@class[starts-with(., 'iicon-')]/..)[not(.//h1)]"
 )
 MOST_KEYWORDS = 30
+# trafilatura drops these too, but only after it has searched and copied them several times.
+FURNITURE = ("footer", "nav", "select", "style", "svg")
 
 
 def read_article(page: Page, url: str, comment_selector: str = "") -> Thread:
     import trafilatura
 
     tree = _without_comments(page.tree, comment_selector)
-    text = trafilatura.extract(tree, include_comments=False, favor_precision=True) or ""
     facts = trafilatura.extract_metadata(tree, page.url or None, extensive=False)
+    strip_elements(tree, *FURNITURE, with_tail=False)
+    text = trafilatura.extract(tree, include_comments=False, favor_precision=True) or ""
     title = (facts.title or "")[: 4 * MAX_KEY_LENGTH]
     paragraphs = [line.strip() for line in text.splitlines() if line.strip()]
     if paragraphs[:1] == [title]:
@@ -41,14 +44,11 @@ def read_article(page: Page, url: str, comment_selector: str = "") -> Thread:
 
 
 def _without_comments(tree: HtmlElement, selector: str) -> HtmlElement:
-    def comments_in(root: HtmlElement) -> list[HtmlElement]:
-        return [*MARKED_COMMENTS(root), *(_selected(root, selector) if selector else ())]
-
-    if comments_in(tree):
-        tree = deepcopy(tree)
-        for comment in comments_in(tree):
-            if comment.getparent() is not None:
-                comment.drop_tree()
+    """A copy."""
+    tree = deepcopy(tree)
+    for comment in [*MARKED_COMMENTS(tree), *(_selected(tree, selector) if selector else ())]:
+        if comment.getparent() is not None:
+            comment.drop_tree()
     return tree
 
 

@@ -70,7 +70,7 @@ def wall_on(page: Page) -> str | None:
 
 
 def is_built_by_script(page: Page) -> bool:
-    is_bare = len(_shown_words(page)) < 20 and len(page.tree.findall(".//a[@href]")) < 2
+    is_bare = len(page.tree.findall(".//a[@href]")) < 2 and len(_shown_words(page)) < 20
     return is_bare and page.tree.find(".//script") is not None
 
 

@@ -1,8 +1,10 @@
 from django.urls import path
 
+from crawling.erasure.views import erasure
 from crawling.sources import upload_views, views
 
 urlpatterns = [
+    path("erasure/", erasure, name="erasure"),
     path("", views.source_list, name="sources"),
     path("new/", views.paste_address, name="new-source"),
     path("new/save/", views.edit, name="save-source"),

@@ -1,3 +1,6 @@
+from typing import Any
+
+from axes.utils import reset as reset_lockout
 from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.auth.decorators import permission_required
@@ -50,6 +53,11 @@ class ChoosePassword(views.PasswordResetConfirmView):
     template_name = "people/password.html"
     success_url = reverse_lazy("home")
     post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        reset_lockout(username=form.user.get_username())
+        return super().form_valid(form)
 
     def get_user(self, uidb64: str) -> User | None:
         user = super().get_user(uidb64)

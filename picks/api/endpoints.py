@@ -34,7 +34,7 @@ api = NinjaAPI(
     docs_url=None,
     openapi_url=None,
 )
-ERRORS = dict.fromkeys((401, 403, 404, 409, 413, 422), schemas.Error)
+ERRORS = dict.fromkeys((401, 403, 404, 409, 413, 422, 429), schemas.Error)
 
 
 @api.post("/threads", response={200: schemas.Stored, **ERRORS}, summary="Send a thread")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from core.models import Installation
 from crawling.crawler.texts import without_text
 from crawling.models import Article, Comment
 from crawling.threads import Status
@@ -48,6 +49,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": [(story, articles[story.pk], best.get(story.best_id)) for story in page],
         "has_stories": counts["all_"] or allowed(request, Story.objects.all()).exists(),
+        "is_paused": Installation.objects.filter(deliveries_paused=True).exists(),
         "without_text": allowed(request, without_text()).count(),
     }
     return render(request, "picks/inbox.html", context)

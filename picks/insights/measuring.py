@@ -44,9 +44,10 @@ def measure_threads(_: int) -> datetime | None:
     return for_a_slice(step)
 
 
+@transaction.atomic
 def _measure(insight: Insight) -> None:
     this = Insight.objects.filter(pk=insight.pk)
-    # Cleared first, so that a change made meanwhile is not lost.
+    # First, which locks the row, so that a change made meanwhile marks it again afterwards.
     this.update(is_stale=False)
     visible = Comment.objects.filter(article=insight.pk, status=Status.VISIBLE)
     comments = list(visible.values_list("posted", "parent_key", "author"))
@@ -65,23 +66,22 @@ def _measure(insight: Insight) -> None:
         if last and posted and posted > last
     ]
     in_band = Counter(band_of(delay.total_seconds(), DURATIONS) for delay, _ in after)
-    with transaction.atomic():
-        this.update(
-            comments=len(comments),
-            replies=sum(bool(parent) for _, parent, _ in comments),
-            has_stand_in_time=last is not None and last != here,
-            wait_band=band_of((last - published).total_seconds(), DURATIONS)
-            if last and published
-            else None,
-            comments_after=len(after) if last else None,
-            replies_after=sum(bool(parent) for _, parent in after),
-            **{f"after_{band}": in_band[band] for band in range(len(DURATIONS))},
-        )
-        noon = timezone.localtime(insight.dated).replace(hour=12, minute=0, second=0, microsecond=0)
-        crowd, _ = Crowd.objects.select_for_update().get_or_create(
-            source_id=insight.source_id, dated=noon
-        )
-        crowd.registers = with_people(
-            bytes(crowd.registers), {author for *_, author in comments} - {""}
-        )
-        crowd.save()
+    this.update(
+        comments=len(comments),
+        replies=sum(bool(parent) for _, parent, _ in comments),
+        has_stand_in_time=last is not None and last != here,
+        wait_band=band_of((last - published).total_seconds(), DURATIONS)
+        if last and published
+        else None,
+        comments_after=len(after) if last else None,
+        replies_after=sum(bool(parent) for _, parent in after),
+        **{f"after_{band}": in_band[band] for band in range(len(DURATIONS))},
+    )
+    noon = timezone.localtime(insight.dated).replace(hour=12, minute=0, second=0, microsecond=0)
+    crowd, _ = Crowd.objects.select_for_update().get_or_create(
+        source_id=insight.source_id, dated=noon
+    )
+    crowd.registers = with_people(
+        bytes(crowd.registers), {author for *_, author in comments} - {""}
+    )
+    crowd.save()

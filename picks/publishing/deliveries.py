@@ -8,7 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.jobs.kinds import job
+from core.models import Installation
 from crawling.jobs import for_a_slice
+from crawling.naming import source_named
 from crawling.problems import Problem, Wait
 from picks.models import Delivery, Destination, Pick
 
@@ -36,8 +38,20 @@ def retry(delivery: Delivery) -> None:
     deliver.mark_due([delivery.destination_id])
 
 
-@job(queue="delivery")
+def resume_deliveries() -> None:
+    Installation.objects.update(deliveries_paused=False)
+    deliver.mark_due(Destination.objects.values_list("pk", flat=True))
+
+
+def _about(destination_id: int) -> str:
+    source_ids = Destination.objects.filter(pk=destination_id).values_list("source", flat=True)
+    return source_named(source_ids.first() or 0)
+
+
+@job(queue="delivery", about=_about)
 def deliver(destination_id: int) -> datetime | None:
+    if Installation.objects.filter(deliveries_paused=True).exists():
+        return None
     destination = Destination.objects.select_related("source").filter(pk=destination_id).first()
     return for_a_slice(partial(_send_next, destination)) if destination else None
 
@@ -63,7 +77,8 @@ def _send_next(destination: Destination) -> datetime | None:
     try:
         TARGETS[destination.target].send(delivery, go_ahead)
     except Problem as problem:
-        logger.warning("%s: %s failed: %s", destination.source, delivery, problem)
+        about = delivery.pick.decision.article.url if delivery.pick else "a test"
+        logger.warning("%s, %s: %s failed: %s", destination.source, about, delivery, problem)
         this.update(error=str(problem), **_after_failure(delivery, problem))
     else:
         state = Delivery.State.SENT if went_ahead else Delivery.State.CANCELLED

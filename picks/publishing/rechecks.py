@@ -8,6 +8,7 @@ from django.utils import timezone
 from core.jobs.kinds import job
 from crawling.jobs import for_a_slice
 from crawling.models import Source
+from crawling.naming import source_named
 from crawling.problems import Problem, Wait
 from picks.models import Pick
 
@@ -18,7 +19,7 @@ LATEST = timedelta(days=1)
 SHARE_OF_AGE = 1 / 12
 
 
-@job(queue="crawling")
+@job(queue="crawling", about=source_named)
 def recheck_picks(source_id: int) -> datetime | None:
     """Also while the source is paused: a pause must not keep a removed comment on the site."""
     from crawling.crawler.looking_up import platform_of, read_again

@@ -35,7 +35,9 @@ class OnnxTransformer:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"],
+            folder / "model.onnx",
+            options,
+            providers=["CPUExecutionProvider"],
             # It would undo what `compiling` took apart.
             disabled_optimizers=["SkipLayerNormFusion"],
         )

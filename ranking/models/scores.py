@@ -12,6 +12,14 @@ class Vector(models.Model):
     encoder = models.CharField(max_length=200)
     text_hash = models.CharField(max_length=32)
     values = models.BinaryField()
+    article = models.ForeignKey(
+        Article,
+        models.CASCADE,
+        null=True,
+        db_constraint=False,
+        related_name="+",
+        help_text="Whose scoring made it. It goes when the thread no longer has that text.",
+    )
 
     class Meta:
         constraints = [

@@ -38,8 +38,6 @@ def relate_articles(_: int) -> datetime | None:
     model, ends = live_toolkit().coefficients(Relatedness), time.monotonic() + SLICE_SECONDS
     stale = StoredProfile.objects.filter(staleness__gt=0).order_by("-staleness", "-pk")
     while profile := stale.first():
-        # Cleared first, so that a change made meanwhile is not lost.
-        StoredProfile.objects.filter(pk=profile.pk).update(staleness=0)
         _relate(profile, model)
         if time.monotonic() > ends:
             return timezone.now()
@@ -66,6 +64,9 @@ def _relate(profile: StoredProfile, model: Relatedness) -> None:
         if one.article_id in others
     ]
     with transaction.atomic():
+        # If it has changed meanwhile, it stays stale.
+        if not StoredProfile.objects.filter(pk=profile.pk, basis=profile.basis).update(staleness=0):
+            return
         Relation.objects.filter(article=profile.pk).delete()
         Relation.objects.bulk_create(relations)
         if profile.staleness == StoredProfile.PROFILE_IS_NEW:

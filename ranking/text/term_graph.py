@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import TYPE_CHECKING
 
-import networkx as nx
+if TYPE_CHECKING:
+    import networkx as nx
 
 ROOT = ""
 # Edges grow with the square of a sentence's length, so text without full stops is cut up.
@@ -31,6 +33,9 @@ def term_graph(
     lead: Sequence[str], context: Sequence[Sequence[str]], deepest_level: int
 ) -> "nx.DiGraph[str]":
     """Lead terms hang from the root. Any other hangs from those above it in its sentences."""
+    # Imported late, as only the processes that score need it.
+    import networkx as nx
+
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_node(ROOT)
     graph.add_edges_from((ROOT, term) for term in lead)
@@ -51,6 +56,8 @@ def term_likelihoods(
     graph: "nx.DiGraph[str]", counts: Counter[str], parameters: DlmParameters
 ) -> dict[str, float]:
     """Equations 4.1 to 4.3."""
+    import networkx as nx
+
     level = nx.single_source_shortest_path_length(graph, ROOT)
     del level[ROOT]
     k = parameters.k

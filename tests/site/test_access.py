@@ -29,7 +29,8 @@ TABLE = {
         add-token send-test remove-destination retry-delivery revoke-token people new-person
         person password-link sets new-set guide guide-version set freeze remove-set set-csv
         set-threads agreement disagreements checks adjudicate make-check evaluations evaluation
-        side-by-side models train schedule use-shipped make-live roll-back""",
+        side-by-side models train schedule use-shipped make-live roll-back system
+        retry-jobs resume-deliveries erasure""",
 }
 MAY = {name: roles for roles, names in TABLE.items() for name in names.split()}
 

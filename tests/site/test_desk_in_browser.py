@@ -97,7 +97,8 @@ PAGES = """/desk/ /desk/1/ /desk/1/picks/ /desk/1/comments/ /desk/1/dismissed/ /
 /desk/report/ /desk/log/ /desk/missing-texts/ /sources/ /sources/1/ /sources/1/edit/ /sources/new/
 /sources/uploads/ /sources/1/publishing/ /api/ /people/ /people/1/ /password/ /login/
 /sets/ /sets/new/ /sets/guide/ /sets/1/ /sets/1/agreement/ /sets/1/checks/ /sets/1/evaluations/
-/desk/insights/ /desk/1/related/ /label/ /label/1/ /models/""".split()
+/desk/insights/ /desk/1/related/ /label/ /label/1/ /models/ /system/
+/sources/erasure/?comment=1""".split()
 
 
 def test_no_page_has_a_serious_accessibility_fault_or_is_wider_than_a_phone(iicon, page):

@@ -7,8 +7,9 @@ import pytest
 import redis
 import requests
 
-from tests.support.servers import is_listening, wait_until
-from tests.support.threads import plus
+from ranking.blend.model import Blend
+from tests.support.installation import Installation
+from tests.support.servers import free_port, is_listening, wait_until
 
 pytestmark = pytest.mark.usefixtures("encoder")
 
@@ -54,24 +55,40 @@ def test_it_tells_how_to_make_the_admin_replaces_a_killed_worker_and_stops_every
     assert "adduser" not in iicon.log
 
 
-def test_the_same_jobs_run_on_redis_and_postgresql(
-    iicon, redis_url, postgresql_url, thread_file, sample
+def test_a_model_trained_on_one_machine_is_used_by_a_worker_on_another(
+    iicon, redis_server, postgresql, thread_file, picked_sample, tmp_path
 ):
-    iicon.env |= {
-        "REDIS_URL": redis_url,
-        "DATABASE_URL": postgresql_url,
-        "IICON_SECRET_KEY": "k" * 50,
-    }
-    iicon.start()
-    for threads in (sample[:4], [plus(sample[0], "One more.")]):
-        iicon.run("import", thread_file(*threads))
+    iicon.use(postgresql, redis_server)
+    iicon.run("import", thread_file(*picked_sample))
+    iicon.run("train", "blend")
+    other = Installation(tmp_path / "other")
+    other.env = iicon.env | {"IICON_HOME": str(other.home)}
+    other.spawn("worker")
+    iicon.spawn("scheduler")
+    try:
         iicon.wait_for_jobs()
-        assert iicon.count(UP_TO_DATE) == 4
-    assert iicon.count("ranking_score") == iicon.count("crawling_comment")
-    assert iicon.count("django_tasks_database_dbtaskresult") == 0
-    assert redis.Redis.from_url(redis_url).zcard("rq:finished:scoring") >= 5
-    iicon.stop()
-    assert "Traceback" not in iicon.log
+    finally:
+        other.stop()
+    assert iicon.count(UP_TO_DATE) == len(picked_sample)
+    assert iicon.count("ranking_trainedmodel") == 1
+    assert Blend.load(other.home / "models").full != Blend.load(None).full
+    assert redis.Redis.from_url(redis_server.url).zcard("rq:finished:scoring") >= 12
+    assert "Traceback" not in other.log
+
+
+def test_behind_a_tls_proxy_the_deployment_check_is_clean_and_http_is_redirected(iicon):
+    iicon.env["IICON_URL"] = "https://iicon.example"
+    assert "no issues" in iicon.run("check", "--deploy", "--fail-level", "WARNING").stdout
+    port = free_port()
+    iicon.spawn("serve", "--port", port)
+    wait_until(lambda: is_listening(port))
+    login = f"http://127.0.0.1:{port}/login/"
+    plain = requests.get(login, allow_redirects=False, timeout=60)
+    assert plain.headers["Location"] == "https://iicon.example/login/"
+    proxied = requests.get(login, headers={"X-Forwarded-Proto": "https"}, timeout=60)
+    assert "Secure" in proxied.headers["Set-Cookie"]
+    assert "max-age" in proxied.headers["Strict-Transport-Security"]
+    assert requests.get(f"http://127.0.0.1:{port}/healthz", allow_redirects=False, timeout=60).ok
 
 
 def test_a_port_in_use_is_one_clear_error(iicon):
@@ -87,6 +104,7 @@ def test_a_port_in_use_is_one_clear_error(iicon):
     [
         ("DATABASE_URL", "postgres://127.0.0.1:1/iicon", "set IICON_SECRET_KEY too"),
         ("REDIS_URL", "redis://127.0.0.1:1", "REDIS_URL cannot be used"),
+        ("RETHINKDB_URL", "localhost:28015", "RETHINKDB_URL must look like"),
         ("IICON_RANKER", "best", "There is no ranker 'best'"),
         ("IICON_URL", "iicon.example", "IICON_URL must be"),
         ("IICON_TIME_ZONE", "Mars/Olympus", "IICON_TIME_ZONE must be"),

@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psycopg
 import requests
@@ -15,13 +15,16 @@ import requests
 from tests.support.servers import free_port, wait_until
 
 PASSWORD = "a long enough pass phrase"
+RECURRING = ("back_up", "keep_schedule", "mirror_threads", "recheck_picks", "tend_source")
 
 
 class Installation:
     def __init__(self, home):
         self.home = self.data = home
         self.env = {**os.environ, "IICON_HOME": str(home), "IICON_FETCH_ALLOW": "127.0.0.1"}
-        self.server = None
+        # As for a user, IICON's own modules are compiled once and not at every start.
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)
+        self.server, self._spawned = None, []
         self._log = home.with_suffix(".log")
 
     def command(self, *arguments):
@@ -34,6 +37,25 @@ class Installation:
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done
+
+    def call(self, function, *arguments):
+        """Calls "module:name" inside the installation, and returns what it printed."""
+        code = f"import pkgutil; pkgutil.resolve_name({function!r})(*{arguments!r})"
+        return self.run("shell", "--no-imports", "-c", code).stdout
+
+    def spawn(self, *arguments, first="pass"):
+        """In the background, until `stop`. `first` is Python to run beforehand."""
+        script = f"{first}\nfrom iicon_site.__main__ import main; main()"
+        command = [sys.executable, "-c", script, *map(str, arguments)]
+        with self._log.open("a") as log:
+            self._spawned.append(subprocess.Popen(command, env=self.env, stdout=log, stderr=log))
+        return self._spawned[-1]
+
+    def use(self, postgresql=None, redis=None):
+        if postgresql:
+            self.env |= {"DATABASE_URL": postgresql.new_database(), "IICON_SECRET_KEY": "k" * 50}
+        if redis:
+            self.env["REDIS_URL"] = redis.url
 
     def records(self, *arguments):
         output = self.run(*arguments, "--format", "json").stdout
@@ -67,6 +89,12 @@ class Installation:
         return url
 
     def stop(self):
+        for process in self._spawned:
+            process.terminate()
+        while self._spawned:
+            with suppress(subprocess.TimeoutExpired):
+                self._spawned[-1].wait(30)
+            self._spawned.pop().kill()
         if self.server and self.server.poll() is None:
             self.server.send_signal(signal.SIGINT)
             self.server.wait(30)
@@ -93,6 +121,10 @@ class Installation:
         for table in ("core_job", "crawling_host"):
             self.execute(f"UPDATE {table} SET leased_until = '2000-01-01 00:00:00'")
 
+    def presume_the_queue_lost(self):
+        """Saves the same wait before the scheduler queues a job again."""
+        self.execute("UPDATE core_job SET queued_at = NULL")
+
     def execute(self, statement):
         if url := self.env.get("DATABASE_URL"):
             database = psycopg.connect(url)
@@ -102,12 +134,11 @@ class Installation:
             cursor = database.execute(statement)
             return cursor.fetchall() if cursor.description else []
 
+    def jobs_left(self):
+        return self.count(f"core_job WHERE kind NOT IN {RECURRING}")
+
     def wait_for_jobs(self, seconds=300):
-        wait_until(
-            lambda: (
-                not self.count(
-                    "core_job WHERE kind NOT IN ('tend_source', 'recheck_picks', 'keep_schedule')"
-                )
-            ),
-            seconds,
-        )
+        wait_until(lambda: not self.jobs_left(), seconds)
+
+    def wait_for(self, rows):
+        wait_until(lambda: self.count(rows))

@@ -13,10 +13,14 @@ def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def program(*names, also_in=()):
+def find_program(*names, also_in=()):
     path = os.pathsep.join([os.environ["PATH"], *map(str, also_in)])
     found = (shutil.which(name, path=path) for name in names)
-    return next(filter(None, found), None) or missing(f"{names[0]} is not installed")
+    return next(filter(None, found), None)
+
+
+def program(*names, also_in=()):
+    return find_program(*names, also_in=also_in) or missing(f"{names[0]} is not installed")
 
 
 def shared_file(name):

@@ -57,6 +57,10 @@ class Site(ThreadingHTTPServer):
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
+    def __exit__(self, *details):
+        self.shutdown()
+        self.server_close()
+
     def __setitem__(self, path, answer):
         self.routes[path] = answer
 
@@ -169,8 +173,7 @@ def new_site(monkeypatch):
 
     yield start
     for site in sites:
-        site.shutdown()
-        site.server_close()
+        site.__exit__()
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
 import logging
+import signal
+import sys
 import time
 from typing import Any
 
@@ -7,6 +9,7 @@ from redis import RedisError
 
 from core.commands import DatabaseCommand
 from core.jobs import scheduler
+from core.jobs.presence import SCHEDULER, present
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +22,11 @@ class Command(DatabaseCommand):
     help = "Queues the jobs that are due. `serve` starts one for you."
 
     def handle(self, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with present([SCHEDULER]):
+            self._run()
+
+    def _run(self) -> None:
         scheduler.start()
         next_prune = time.monotonic()
         while True:
