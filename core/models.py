@@ -23,7 +23,6 @@ class Job(models.Model):
     due_at = models.DateTimeField(null=True, help_text="Null once set aside.")
     is_backlog = models.BooleanField(default=False, help_text="Then fresh work goes first.")
     queued_at = models.DateTimeField(null=True)
-    started_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
     attempts = models.PositiveIntegerField(default=0)

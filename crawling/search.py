@@ -4,10 +4,11 @@ import re
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.db.models import Max, Min, QuerySet
+from django.db.models import QuerySet
 
 from core.sqlite.base import empty_the_log
 from crawling.models import Article, Comment
+from crawling.store import id_range
 
 Row = TypeVar("Row", Article, Comment)
 
@@ -18,6 +19,7 @@ MOST_PHRASES = 12
 # PostgreSQL refuses a document with more than a megabyte of distinct words.
 INDEXED_CHARACTERS = 200_000
 PAGES_MERGED_AT_ONCE = 200
+FIRST_SPAN, SPAN_GROWTH = 4_000, 8
 
 
 def phrases_in(query: str) -> list[str]:
@@ -26,30 +28,46 @@ def phrases_in(query: str) -> list[str]:
     return [" ".join(words) for words in found if words][:MOST_PHRASES]
 
 
-def matching(rows: QuerySet[Row], query: str) -> QuerySet[Row]:
-    """Those with every word and quoted phrase, the last stored first."""
+def matching(rows: QuerySet[Row], query: str, count: int, top: int) -> list[Row]:
+    """Those with every word and quoted phrase, from the id `top` downwards."""
+    found: list[Row] = []
+    # PostgreSQL's index has no order, and a common word is in too many rows to sort them all.
+    span = FIRST_SPAN if connection.vendor == "postgresql" else top
+    while top > 0 and len(found) < count:
+        found += _between(rows, query, top - span + 1, top)[: count - len(found)]
+        top, span = top - span, span * SPAN_GROWTH
+    return found
+
+
+def matching_in(article: Article, query: str) -> set[int]:
+    found = _between(article.comments.all(), query, *id_range(article))
+    return set(found.values_list("pk", flat=True))
+
+
+def _between(rows: QuerySet[Row], query: str, first: int, last: int) -> QuerySet[Row]:
     table, expression = rows.model._meta.db_table, _expression(query)
     if not expression:
         return rows.none()
     if connection.vendor == "postgresql":
-        condition = f"{_document(table)} @@ websearch_to_tsquery('english', %s)"
-        return rows.extra(where=[condition], params=[expression]).order_by("-pk")
+        # Apart from the limit, which would tempt the planner to read row after row instead.
+        ids = (
+            f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s) "
+            "AND id BETWEEN %s AND %s"
+        )
+        condition = f"{table}.id = ANY (ARRAY ({ids}))"
+        return rows.extra(where=[condition], params=[expression, first, last]).order_by("-pk")
+    index = f"{table}_words"
     # The plus keeps SQLite from asking the index once for each row, and the order lets it stop.
     return rows.extra(
-        tables=[f"{table}_words"],
-        where=[f"{table}_words MATCH %s", f"{table}.id = +{table}_words.rowid"],
-        params=[expression],
-        order_by=[f"-{table}_words.rowid"],
+        tables=[index],
+        where=[
+            f"{index} MATCH %s",
+            f"{index}.rowid BETWEEN %s AND %s",
+            f"{table}.id = +{index}.rowid",
+        ],
+        params=[expression, first, last],
+        order_by=[f"-{index}.rowid"],
     )
-
-
-def matching_in(article: Article, query: str) -> set[int]:
-    comments = matching(article.comments.all(), query)
-    if connection.vendor == "sqlite":
-        span = article.comments.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
-        within = "crawling_comment_words.rowid BETWEEN %s AND %s"
-        comments = comments.extra(where=[within], params=[span["first"], span["last"]])
-    return set(comments.values_list("pk", flat=True))
 
 
 def install_index(**kwargs: Any) -> None:
@@ -82,13 +100,14 @@ def _expression(query: str) -> str:
     return " ".join(f'"{phrase}"' for phrase in phrases_in(query))
 
 
-def _document(table: str) -> str:
-    text = " || ' ' || ".join(f"{table}.{column}" for column in INDEXED[table])
-    return f"to_tsvector('english', left({text}, {INDEXED_CHARACTERS}))"
-
-
 def _for_postgresql(table: str, is_new: bool) -> list[str]:
-    return [f"CREATE INDEX IF NOT EXISTS {table}_words ON {table} USING gin ({_document(table)})"]
+    """Stored in a column, or checking a phrase would mean parsing each candidate's text again."""
+    text = " || ' ' || ".join(INDEXED[table])
+    return [
+        f"ALTER TABLE {table} ADD COLUMN IF NOT EXISTS words tsvector GENERATED ALWAYS AS "
+        f"(to_tsvector('english', left({text}, {INDEXED_CHARACTERS}))) STORED",
+        f"CREATE INDEX IF NOT EXISTS {table}_words ON {table} USING gin (words)",
+    ]
 
 
 def _for_sqlite(table: str, is_new: bool) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from django.db import transaction
+from django.db.models import Count, Max, Min
 from django.utils import timezone
 
 from core.batches import in_batches
@@ -66,7 +67,7 @@ def store_threads(
     marks, results = erased_marks(), []
     for key, (thread, source) in zip(keys, some, strict=True):
         first = {"source": source, "url": thread.url, **_first_fields(thread)}
-        article, is_new = models.Article.objects.select_for_update().get_or_create(
+        article, is_new = models.Article.objects.select_for_update(no_key=True).get_or_create(
             key=aliased.get(key, key), defaults=first
         )
         article.source = source_with(article.source_id)
@@ -131,6 +132,13 @@ def save_change(article: models.Article) -> None:
     article.revision += 1
     article.save()
     threads_changed.send(models.Article, article_ids=[article.pk])
+
+
+def id_range(article: models.Article) -> tuple[int, int]:
+    """Of its comments' rows."""
+    # Without the count, PostgreSQL may walk the whole table in the order of its ids.
+    ids = article.comments.aggregate(Count("pk"), a=Min("pk", default=0), b=Max("pk", default=0))
+    return ids["a"], ids["b"]
 
 
 def load_thread(article: models.Article) -> tuple[threads.Thread, dict[str, int]]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from core.hashing import digest
 from crawling.models import Article, Comment
 from crawling.signals import articles_merging, comments_erased
+from crawling.store import id_range
 from crawling.threads import Status
 from picks import stories
 from picks.insights.measuring import measure_again
@@ -62,7 +63,7 @@ def decide(
         token=token,
         model=model,
         position=position,
-        latest_comment=thread.comments.aggregate(last=Max("pk"))["last"],
+        latest_comment=id_range(thread)[1],
         order=earlier.order if earlier and earlier.verdict == verdict else last_place + 1,
     )
     if verdict == Verdict.APPROVED:
@@ -119,7 +120,7 @@ def set_warning(comment_id: int, editor: User, warning: str, text_hash: str) -> 
 
 def _locked(comment_id: int) -> Comment:
     """By its article, as a crawl locks it, so that the text cannot change under a decision."""
-    articles = Article.objects.select_for_update(of=["self"]).defer("text")
+    articles = Article.objects.select_for_update(of=["self"], no_key=True).defer("text")
     article = articles.select_related("source").get(comments=comment_id)
     return article.comments.get(pk=comment_id)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -108,17 +108,19 @@ def _summarise_scored_thread(article_id: int, **kwargs: Any) -> None:
 def _list_changed_threads(article_ids: Iterable[int], **kwargs: Any) -> None:
     """The rest follows when the thread has been scored."""
     for batch in in_batches(article_ids):
-        rows = Article.objects.filter(pk__in=batch)
+        rows = Article.objects.filter(pk__in=batch).values_list(
+            "pk", "source_id", "dated", "visible_comments"
+        )
         Story.objects.bulk_create(
             [
-                Story(article_id=pk, source_id=source, dated=dated, comments=comments)
-                for pk, source, dated, comments in rows.values_list(
-                    "pk", "source_id", "dated", "visible_comments"
+                Story(pk, source, dated, comments=comments, last_comment=last)
+                for pk, source, dated, comments, last in rows.annotate(
+                    last=Max("comments", default=0)
                 )
             ],
             update_conflicts=True,
             unique_fields=["article"],
-            update_fields=["dated", "comments"],
+            update_fields=["dated", "comments", "last_comment"],
         )
 
 

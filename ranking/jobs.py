@@ -1,6 +1,7 @@
 """Keeps every stored thread's scores up to date."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
@@ -22,7 +23,6 @@ from crawling.threads import Thread
 from ranking import lineups
 from ranking.assessment import Assessment, assess, language_note
 from ranking.encoder.base import EncoderUnavailable, base_encoder, is_downloaded
-from ranking.encoder.vectors import TEXTS_PER_SAVE
 from ranking.installed import live_model_name, live_toolkit
 from ranking.models import Correction, Score, Scoring, StoredProfile
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, ranker_named
@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 # The desk shows five, and draws on the rest as the editor decides.
 SUGGESTIONS_KEPT = 50
 SETTLED_CORPUS = 5_000
+TURN_SECONDS = 2
 RETRY_ENCODER_AFTER = timedelta(minutes=5)
 NO_ENCODER_NOTE = (
     "The text encoder could not be downloaded, so these comments were ranked without it and were "
@@ -48,9 +49,13 @@ NO_ENCODER_NOTE = (
 class _VectorsThatMakeWay(StoredVectors):
     """A long thread takes minutes to encode. What is saved need not be encoded again."""
 
+    _first_saved_at: float | None = None
+
     def save(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         super().save(encoder, vectors)
-        if len(vectors) >= TEXTS_PER_SAVE and score_thread.has_fresh_work_queued():
+        self._first_saved_at = self._first_saved_at or time.monotonic()
+        has_had_its_turn = time.monotonic() - self._first_saved_at >= TURN_SECONDS
+        if has_had_its_turn and score_thread.has_fresh_work_queued():
             raise Postponed("", timedelta())
 
 
@@ -176,7 +181,7 @@ def _score_columns(
 
 @transaction.atomic
 def _save(scoring: Scoring, columns: dict[str, list[Any]]) -> None:
-    if not Article.objects.select_for_update().only("pk").filter(pk=scoring.pk).first():
+    if not Article.objects.select_for_update(no_key=True).only("pk").filter(pk=scoring.pk).first():
         return
     # A worker that lost its lease may finish after the one that took over.
     if Scoring.objects.filter(pk=scoring.pk, revision__gt=scoring.revision).exists():

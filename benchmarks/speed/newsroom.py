@@ -81,8 +81,8 @@ def _use(bench: Bench, iicon: Installation, database: str) -> None:
             browser.open(paths[0])
             timings = [seconds_for(lambda path=path: browser.open(path)) for path in paths]
             report(f"{database}: {page}, p95", spread(timings))
-        waits = list(_new_comments(bench, browser))
-        report(f"{database}: a new comment on a thread of 2,000, p95", spread(waits[1:]))
+        waits = _new_comments(bench, iicon, browser)
+        report(f"{database}: a new comment on a thread of 2,000, p95", spread(waits))
         _while_busy(bench, iicon, browser, database)
         report(f"{database}: memory of the web process", _memory(iicon, "warning"))
     finally:
@@ -96,6 +96,7 @@ def _pages(bench: Bench, iicon: Installation) -> dict[str, list[str]]:
     words = [re.findall("[a-z]{3,}", bench.corpus.comment_text()) or ["tax"] for _ in some]
     queries = ["+".join(random.choices(found, k=random.randint(1, 2))) for found in words]
     tabs = ("waiting", "new", "late", "unpicked", "later", "all")
+    queries[::10] = [f'"{"+".join(found[:3])}"' for found in words[::10]]
     return {
         "inbox": [f"/desk/?show={random.choice(tabs)}&page={random.randint(1, 5)}" for _ in some],
         "story": [f"/desk/{pk}/" for pk, _ in some],
@@ -103,20 +104,21 @@ def _pages(bench: Bench, iicon: Installation) -> dict[str, list[str]]:
         "its comments": [f"/desk/{longest}/comments/?page={random.randint(1, 300)}" for _ in some],
         "search in it": [f"/desk/{longest}/comments/?q={query}" for query in queries],
         "search": [f"/desk/search/?q={query}" for query in queries],
+        "search of the oldest stories": [f"/desk/search/?q={q}&until=2025-03-01" for q in queries],
         "labelling": ["/label/1/"] * REQUESTS,
         "insights": ["/desk/insights/", "/desk/insights/?since=2026-01-01"] * (REQUESTS // 2),
         "feed": [f"/feeds/picks.json?url={url}" for _, url in some],
     }
 
 
-def _new_comments(bench: Bench, browser: LoggedIn) -> Iterator[float]:
-    """From the call until the suggestions are current. The first finds the worker cold."""
+def _new_comments(bench: Bench, iicon: Installation, browser: LoggedIn) -> Iterator[float]:
+    """From the call until the suggestions are current. The worker has seen the thread before."""
     page = browser.submit("/sources/1/tokens/", name="Benchmark").text
     api = {
         "headers": {"Authorization": f"Bearer {re.findall(r'iicon_[-_0-9A-Za-z]{43}', page)[0]}"}
     }
     for number in range(21):
-        comment = {"id": f"new-{number}", "text": bench.corpus.comment_text()}
+        comment = {"id": f"new-{number}", "text": f"Besides: {bench.corpus.comment_text()}"}
         time.sleep(0.3 + random.random() / 2)
         start = time.perf_counter()
         browser.open(
@@ -125,7 +127,10 @@ def _new_comments(bench: Bench, browser: LoggedIn) -> Iterator[float]:
         path = f"/api/v1/suggestions?url={url_of('long')}"
         while not browser.open(path, **api).json()["is_current"]:
             time.sleep(0.03)
-        yield time.perf_counter() - start
+        if number:
+            yield time.perf_counter() - start
+        else:
+            iicon.wait_for_jobs()
 
 
 def _while_busy(bench: Bench, iicon: Installation, browser: LoggedIn, database: str) -> None:

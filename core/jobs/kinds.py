@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from core.jobs.presence import SCHEDULER, unfilled_roles
 from core.models import Job
 
 # Work that recurs returns when it is next due.
@@ -41,13 +42,19 @@ class JobKind:
         *,
         backlog: bool = False,
     ) -> None:
-        """Call this in the transaction that makes the work necessary."""
+        """Call this in the transaction that makes the work necessary. Fresh work stays fresh."""
         fields = {"kind": self.name, "due_at": timezone.now() + delay, "is_backlog": backlog}
         Job.objects.bulk_create(
             [Job(target=target, request=uuid4(), **fields) for target in targets],
             update_conflicts=True,
             unique_fields=["kind", "target"],
-            update_fields=["request", "due_at", "is_backlog", "attempts", "error"],
+            update_fields=[
+                "request",
+                "due_at",
+                "attempts",
+                "error",
+                *["is_backlog"] * (not backlog),
+            ],
             batch_size=1000,
         )
 
@@ -63,14 +70,11 @@ class JobKind:
         return Job.objects.filter(kind=self.name, due_at__gt=timezone.now()).exists()
 
     def lacks_a_worker(self, target: int) -> bool:
-        """True if the job is well overdue and nobody is working on its queue."""
+        """True if the job is well overdue, and no process is there to run or to queue it."""
         now = timezone.now()
-        kinds = kinds_in(self.queue)
         overdue = Job.objects.filter(kind=self.name, target=target, due_at__lt=now - OVERDUE_AFTER)
-        at_work = Job.objects.filter(kind__in=kinds, leased_until__gt=now)
-        # Workers that are merely behind hold a lease nearly, but not quite, all the time.
-        recent = Job.objects.filter(kind__in=kinds, started_at__gt=now - OVERDUE_AFTER)
-        return overdue.exists() and not (at_work | recent).exists()
+        is_idle = overdue.exclude(leased_until__gt=now).exists()
+        return is_idle and not {self.queue, SCHEDULER}.isdisjoint(unfilled_roles())
 
     def is_set_aside(self, target: int) -> bool:
         return Job.objects.filter(kind=self.name, target=target, due_at=None).exists()

@@ -27,7 +27,6 @@ def claim(job_id: int) -> Job | None:
         lease=lease,
         leased_until=timezone.now() + LEASE,
         queued_at=None,
-        started_at=timezone.now(),
         # Counted now, since a job that kills its worker cannot count itself later.
         attempts=F("attempts") + 1,
     )

@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveField(model_name="job", name="started_at"),
         migrations.CreateModel(
             name="Process",
             fields=[

@@ -7,11 +7,13 @@ holding a file lock, which the import must also pass before it can begin again.
 
 import fcntl
 import sqlite3
+import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.backends.sqlite3 import base
 
 WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
@@ -27,7 +29,22 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return execute(statement, *details)
         with Path(f"{self.settings_dict['NAME']}-turn").open("ab") as turnstile:
             fcntl.flock(turnstile, fcntl.LOCK_EX)
-            return execute(statement, *details)
+            return self._as_soon_as_free(lambda: execute(statement, *details))
+
+    def _as_soon_as_free(self, write: Callable[[], Any]) -> Any:
+        """SQLite's own sleeps grow to 100 ms, while the lock lies idle."""
+        patience = self.settings_dict["OPTIONS"]["timeout"]
+        gives_up_at = time.monotonic() + patience
+        self.connection.execute("PRAGMA busy_timeout = 2")
+        try:
+            while True:
+                try:
+                    return write()
+                except OperationalError as error:
+                    if "database is locked" not in str(error) or time.monotonic() > gives_up_at:
+                        raise
+        finally:
+            self.connection.execute(f"PRAGMA busy_timeout = {patience * 1000}")
 
 
 def empty_the_log() -> None:

@@ -45,12 +45,13 @@ def mirror_threads(_: int) -> datetime:
             for name in Mirror.objects.values_list("source_name", flat=True).distinct():
                 if table_of(name) not in tables:
                     Mirror.objects.filter(source_name=name).delete()
-            due = list(outdated().order_by("-pk").values_list("pk", flat=True)[:ARTICLES_A_TURN])
-            spent = time.monotonic() - start
-            # First, as an article that took a merged one's address has the same key.
             for merged in Mirror.objects.filter(article=None):
                 server.delete(table_of(merged.source_name), merged.key)
+                # The article that took its address has the same key.
+                Mirror.objects.filter(key=merged.key).update(revision=0)
                 merged.delete()
+            due = list(outdated().order_by("-pk").values_list("pk", flat=True)[:ARTICLES_A_TURN])
+            spent = time.monotonic() - start
             for article_id in due:
                 _write(server, tables, article_id)
     except Unavailable as error:

@@ -69,7 +69,9 @@ def _articles_with(marks: Set[str]) -> set[int]:
 
 @transaction.atomic
 def _erase_within(article_id: int, marks: Set[str]) -> None:
-    if (article := Article.objects.select_for_update().filter(pk=article_id).first()) is None:
+    if (
+        article := Article.objects.select_for_update(no_key=True).filter(pk=article_id).first()
+    ) is None:
         return
     erased = []
     for comment in article.comments.defer("text", "labelled_text"):

@@ -17,7 +17,7 @@ FINDING_COMMENTS = ("platform", "platform_settings", "secrets", "render")
 
 @transaction.atomic
 def save_source(source: Source) -> None:
-    was = Source.objects.select_for_update().filter(pk=source.pk).first() or source
+    was = Source.objects.select_for_update(no_key=True).filter(pk=source.pk).first() or source
 
     def changed(fields: Iterable[str]) -> bool:
         return any(getattr(source, field) != getattr(was, field) for field in fields)

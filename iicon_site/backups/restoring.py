@@ -47,6 +47,9 @@ def restore(path: Path, *, replace: bool) -> Manifest:
         shutil.rmtree(settings.IICON_MODELS, ignore_errors=True)
         trained = [name for name in archive.namelist() if name.startswith(f"{MODELS}/")]
         archive.extractall(settings.IICON_MODELS.parent, trained)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
     erase_commenters.work(0)
     return manifest
 
@@ -106,8 +109,6 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
         for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
             cursor.execute(statement)
         connection.check_constraints()
-        if connection.vendor == "postgresql":
-            cursor.execute("ANALYZE")
 
 
 def _settle(erased: set[str]) -> None:

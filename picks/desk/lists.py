@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from crawling.models import Article
 from crawling.search import matching_in
@@ -16,7 +16,7 @@ from ranking.rankers.registry import RANKERS
 Ids = Sequence[int] | QuerySet[Any, int]
 
 PLAIN_ORDERS = {
-    "": ("Best first", [F("score__value").desc(nulls_last=True), "pk"]),
+    "": ("Best first", [F("own_score__value").desc(nulls_last=True), "pk"]),
     "newest": ("Newest first", [F("posted").desc(nulls_last=True), "-pk"]),
     "oldest": ("Oldest first", [F("posted").asc(nulls_last=True), "pk"]),
 }
@@ -25,7 +25,10 @@ PLAIN_ORDERS = {
 def whole_thread(article: Article, sort: str, query: str) -> tuple[Ids, Ordering | None]:
     ordering = ordering_of(article, sort) if sort in RANKERS else None
     order: Any = PLAIN_ORDERS.get(sort, PLAIN_ORDERS[""])[1]
-    ids: Ids = _ids(article.comments.filter(status=Status.VISIBLE).order_by(*order))
+    # The condition adds nothing, but tells PostgreSQL that it need not read every score.
+    own_score = FilteredRelation("score", condition=Q(score__article=article))
+    comments = article.comments.filter(status=Status.VISIBLE).alias(own_score=own_score)
+    ids: Ids = _ids(comments.order_by(*order))
     if ordering:
         visible = set(ids)
         ids = [pk for pk in ordering.comment_ids if pk in visible]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,6 +13,7 @@ from crawling.search import matching, phrases_in
 from crawling.threads import Status
 from picks.desk.access import for_editors
 from picks.desk.filters import Filters
+from picks.models import Story
 
 RESULTS = {"articles": 5, "comments": 20}
 RESULTS_OF_ONE_KIND = 30
@@ -25,16 +26,19 @@ def search(request: HttpRequest) -> HttpResponse:
     """Neither kind is counted, which would mean reading every match."""
     query, filters = request.GET.get("q", "").strip(), Filters(request)
     visible = Comment.objects.filter(status=Status.VISIBLE)
-    found: dict[str, QuerySet[Any]] = {
-        "articles": matching(filters.apply(Article.objects.select_related("source")), query),
-        "comments": matching(filters.apply(visible, "article__story__"), query),
+    searched: dict[str, QuerySet[Any]] = {
+        "articles": filters.apply(Article.objects.select_related("source")),
+        "comments": filters.apply(visible, "article__story__"),
     }
+    # So that a search of old stories need not pass over every newer match.
+    last = filters.apply(Story.objects.all()).aggregate(Max("pk"), Max("last_comment"))
+    tops = {"articles": last["pk__max"] or 0, "comments": last["last_comment__max"] or 0}
     only, start = request.GET.get("in"), request.GET.get("from", "")
-    first = int(start) if start.isdecimal() and len(start) < 7 else 0
+    first = int(start) if start.isdecimal() and len(start) < 5 else 0
     sections: dict[str, Any] = {}
-    for kind in [only] if only in found else found:
-        length = RESULTS_OF_ONE_KIND if only in found else RESULTS[kind]
-        rows = list(found[kind][first : first + length + 1])
+    for kind in [only] if only in searched else searched:
+        length = RESULTS_OF_ONE_KIND if only in searched else RESULTS[kind]
+        rows = matching(searched[kind], query, first + length + 1, tops[kind])[first:]
         sections[kind] = {
             "rows": [(row, excerpt(row.text, query)) for row in rows[:length]],
             "more_from": first + length if len(rows) > length else None,

@@ -47,8 +47,8 @@ def measure_threads(_: int) -> datetime | None:
 @transaction.atomic
 def _measure(insight: Insight) -> None:
     this = Insight.objects.filter(pk=insight.pk)
-    # First, which locks the row, so that a change made meanwhile marks it again afterwards.
-    this.update(is_stale=False)
+    # Locked, so that a change made meanwhile marks it again afterwards.
+    this.select_for_update().first()
     visible = Comment.objects.filter(article=insight.pk, status=Status.VISIBLE)
     comments = list(visible.values_list("posted", "parent_key", "author"))
     picks = Decision.objects.filter(article=insight.pk).picks()
@@ -67,6 +67,7 @@ def _measure(insight: Insight) -> None:
     ]
     in_band = Counter(band_of(delay.total_seconds(), DURATIONS) for delay, _ in after)
     this.update(
+        is_stale=False,
         comments=len(comments),
         replies=sum(bool(parent) for _, parent, _ in comments),
         has_stand_in_time=last is not None and last != here,

@@ -13,6 +13,7 @@ class Story(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
     dated = models.DateTimeField(db_index=True)
     comments = models.PositiveIntegerField(default=0)
+    last_comment = models.BigIntegerField(default=0, help_text="Its row, where a search starts.")
     is_ranked = models.BooleanField(default=False)
     waiting = models.PositiveSmallIntegerField(default=0)
     late_finds = models.PositiveSmallIntegerField(default=0)

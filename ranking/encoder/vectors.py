@@ -10,7 +10,7 @@ from ranking.arrays import Array
 from ranking.encoder.runtime import Encoder
 
 # Saved this often, a long thread's work survives an interruption.
-TEXTS_PER_SAVE = 256
+TEXTS_PER_SAVE = 64
 STORED_AS = np.dtype("<f2")
 
 

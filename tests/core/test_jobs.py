@@ -7,6 +7,7 @@ from django_tasks_db.models import DBTaskResult
 
 from core.jobs import leases, runner, scheduler
 from core.jobs.kinds import KINDS, JobKind, Postponed
+from core.jobs.presence import SCHEDULER, alive, present
 from core.models import Job
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -145,3 +146,13 @@ def test_only_old_task_results_are_pruned(kind):
     scheduler.tick()
     scheduler.prune_task_results()
     assert DBTaskResult.objects.get().args_kwargs["args"] == [Job.objects.get(target=2).pk]
+
+
+def test_a_job_lacks_a_worker_until_one_and_a_scheduler_are_present(kind):
+    chore = kind()
+    chore.mark_due([7], delay=-timedelta(minutes=1))
+    with present(["scoring"]):
+        assert chore.lacks_a_worker(7)
+        with present([SCHEDULER]):
+            assert not chore.lacks_a_worker(7)
+    assert not alive().exists()

@@ -3,6 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.jobs import scheduler
+from core.jobs.runner import run_job
 from core.models import Job
 from crawling.store import store_thread
 from ranking.assessment import assess
@@ -94,3 +96,16 @@ def test_threads_ranked_without_the_encoder_are_ranked_again_once_it_arrives(
     Job.objects.update(due_at=timezone.now() - timedelta(seconds=1))
     run_due_jobs()
     assert [scoring.note for scoring in Scoring.objects.all()] == ["", ""]
+
+
+def test_a_long_thread_makes_way_for_a_fresh_one_and_is_not_encoded_twice(source, monkeypatch):
+    monkeypatch.setattr("ranking.jobs.TURN_SECONDS", 0)
+    long = store_thread(thread(*(f"Remark {n}." for n in range(100))), source).article
+    store_thread(thread("Fresh.", url="https://news.example/fresh"), source)
+    scheduler.tick()
+    run_job.call(Job.objects.get(kind="score_thread", target=long.pk).pk)
+    first_vectors = set(Vector.objects.values_list("pk", flat=True))
+    assert (len(first_vectors), long.scores.count()) == (64, 0)
+    run_due_jobs()
+    assert long.scores.count() == 100
+    assert first_vectors < set(Vector.objects.values_list("pk", flat=True))

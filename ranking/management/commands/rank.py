@@ -17,7 +17,7 @@ from crawling.formats.files import ThreadFiles
 from crawling.languages import add_language_argument
 from ranking.assessment import Assessment, assess, language_notes
 from ranking.encoder.base import EncoderUnavailable, base_encoder
-from ranking.encoder.vectors import TEXTS_PER_SAVE, MemoryVectors
+from ranking.encoder.vectors import MemoryVectors
 from ranking.installed import installed_toolkit
 from ranking.rankers.registry import DEFAULT, NEED_ENCODER, RANKERS
 from ranking.reading import Reading, read_together
@@ -26,6 +26,7 @@ from ranking.text.segments import HEADLINE
 from ranking.toolkit import Toolkit
 
 EXCERPT_LENGTH = 70
+COMMENTS_TOGETHER = 256
 
 
 class Command(FileCommand):
@@ -66,7 +67,7 @@ def _encoded_in_turn(readings: list[Reading], toolkit: Toolkit) -> Iterator[Read
     readings.reverse()
     while readings:
         group, comments = [], 0
-        while readings and comments < TEXTS_PER_SAVE:
+        while readings and comments < COMMENTS_TOGETHER:
             group.append(readings.pop())
             comments += len(group[-1].texts)
         toolkit.vectors = MemoryVectors()
