@@ -1,29 +1,38 @@
 """How far a set has got, by person and by article."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Max, Q, QuerySet
 
-from annotation.models import Label, Role, TestSet
+from annotation.models import Item, Label, Role, TestSet
 
 
-@dataclass(frozen=True)
+@dataclass
 class Progress:
-    comments: int
-    done: int
-    wanted: int
+    comments: int = 0
+    done: int = 0
+    wanted: int = 0
 
 
 def progress_by_article(test_set: TestSet) -> dict[int, Progress]:
-    counted = test_set.items.filter(role=Role.MAIN).exclude(text="").values_list("pk", "article")
-    comments: Counter[int] = Counter()
-    done: Counter[int] = Counter()
-    for _, article, given in counted.annotate(given=Count("labels__value")):
-        comments[article] += 1
-        done[article] += min(given, test_set.copies)
-    return {a: Progress(n, done[a], n * test_set.copies) for a, n in comments.items()}
+    return _progress_by("article", test_set.items.all())
+
+
+def progress_by_set() -> dict[int, Progress]:
+    return _progress_by("test_set", Item.objects.all())
+
+
+def _progress_by(field: str, items: QuerySet[Item]) -> dict[int, Progress]:
+    counted = items.filter(role=Role.MAIN).exclude(text="")
+    rows = counted.values_list("pk", field, "test_set__copies").annotate(Count("labels__value"))
+    groups: dict[int, Progress] = defaultdict(Progress)
+    for _, group, copies, given in rows:
+        groups[group].comments += 1
+        groups[group].done += min(given, copies)
+        groups[group].wanted += copies
+    return dict(groups)
 
 
 def total_of(by_article: dict[int, Progress]) -> Progress:

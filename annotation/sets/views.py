@@ -36,8 +36,8 @@ def set_list(request: HttpRequest) -> HttpResponse:
             return redirect("set", _import(form.cleaned_data["file"]).pk)
         except UserError as error:
             form.add_error("file", str(error))
-    sets = TestSet.objects.order_by("-pk")
-    rows = [(one, progress.total_of(progress.progress_by_article(one))) for one in sets]
+    totals = progress.progress_by_set()
+    rows = [(s, totals.get(s.pk, progress.Progress())) for s in TestSet.objects.order_by("-pk")]
     return render(request, "annotation/sets.html", {"rows": rows, "form": form})
 
 

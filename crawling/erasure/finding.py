@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from crawling.erasure.marks import mark_of
 from crawling.models import Comment, Source
 from crawling.privacy import pseudonym
+from crawling.threads import UNSTORABLE
 
 MOST_SHOWN = 20
 # How platforms and exports spell an author, for those who have an account and those who do not.
@@ -24,7 +25,7 @@ class Commenter:
 
 def called(typed: str, sources: Iterable[Source]) -> list[Commenter]:
     """By the name shown, the id at the platform, or the pseudonym in an export."""
-    sources = list(sources)
+    sources, typed = list(sources), UNSTORABLE.sub("\ufffd", typed)
     authors = {typed} | {pseudonym(s, form.format(typed)) for s in sources for form in SPELLINGS}
     matches = Q(author__in=authors) | Q(name__iexact=typed)
     return authors_of(Comment.objects.filter(matches, article__source__in=sources))

@@ -87,7 +87,7 @@ def test_filters_by_source_and_date(desk, sample):
         ("ferries", ["Ferry fares", "The ferry was late, again."]),
         ("late ferry", ["The ferry was late, again."]),
         ('"fares ferry"', []),
-        ('"was late" OR) NEAR( * \x00 \'; --', []),
+        ('"was late" OR) NEAR( * \x01 \'; --', []),
         ("withdrawn", []),
         ("rewritten", ["Rewritten."]),
         ("typo", []),

@@ -1,5 +1,6 @@
 """A page makes the same number of queries, however much there is to show."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -10,26 +11,35 @@ from crawling.store import store_thread
 from tests.support.threads import approve, run_due_jobs
 
 QUERIES = {
-    "/desk/": 0,
-    "/desk/{article}/": 0,
-    "/desk/{article}/comments/": 0,
-    "/desk/{article}/picks/": 0,
-    "/desk/{article}/related/": 0,
-    "/desk/search/?q=wall": 0,
-    "/desk/insights/": 0,
-    "/desk/report/": 0,
-    "/desk/log/": 0,
-    "/feeds/picks.json?url={url}": 0,
-    "/feeds/sources/{source}.atom": 0,
-    "/label/{label}/": 0,
-    "/sets/{test_set}/": 0,
-    "/sets/{test_set}/agreement/": 0,
-    "/sources/{source}/": 0,
-    "/sources/{source}/publishing/": 0,
-    "/system/": 0,
+    "/desk/": 10,
+    "/desk/{article}/": 19,
+    "/desk/{article}/comments/": 12,
+    "/desk/{article}/picks/": 12,
+    "/desk/{article}/related/": 9,
+    "/desk/{article}/dismissed/": 7,
+    "/desk/{article}/flagged/": 11,
+    "/desk/search/?q=wall": 8,
+    "/desk/insights/": 10,
+    "/desk/report/": 6,
+    "/desk/log/": 6,
+    "/feeds/picks.json?url={url}": 3,
+    "/feeds/sources/{source}.atom": 2,
+    "/label/{label}/": 8,
+    "/sets/{test_set}/": 8,
+    "/sets/{test_set}/agreement/": 6,
+    "/sets/{test_set}/disagreements/": 5,
+    "/sets/{test_set}/evaluations/": 4,
+    "/sets/": 4,
+    "/models/": 9,
+    "/people/": 5,
+    "/sources/": 8,
+    "/sources/{source}/": 8,
+    "/sources/{source}/publishing/": 7,
+    "/system/": 12,
 }
 
 
+@pytest.mark.django_db(transaction=True)
 def test_no_page_asks_more_of_the_database_as_it_grows(client, log_in, source, sample, encoder):
     admin = log_in("admin")
 
