@@ -1,6 +1,7 @@
 """Takes the article on a fetched page into the store, under the right address."""
 
 import re
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ from crawling.threads import Thread
 
 SHORTEST_TEXT = 40
 
+Extraction = Future[Thread | None]
+
 
 @dataclass(frozen=True)
 class Taken:
@@ -40,8 +43,13 @@ def article_on(page: Page, source: Source) -> Thread | None:
     return thread if len(thread.text) >= SHORTEST_TEXT else None
 
 
-def take_article(fetched: Fetched, source: Source, reader: Reader) -> Taken | None:
-    if not (page := fetched.page) or not (thread := article_on(page, source)):
+def take_article(
+    fetched: Fetched, source: Source, reader: Reader, extraction: Extraction | None = None
+) -> Taken | None:
+    """`extraction` is `article_on` for this page, if another process has begun it."""
+    if not (page := fetched.page):
+        return None
+    if not (thread := extraction.result() if extraction else article_on(page, source)):
         return None
     own, claimed, validators = [page.url], [], fetched.validators
     canonical = page.canonical or page.url

@@ -1,25 +1,21 @@
 """Does a source's next piece of work: a page of its crawl, a thread that is due, or both."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Executor
+from contextlib import suppress
 from datetime import datetime, timedelta
 
-from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from crawling.addresses import site_of
-from crawling.crawler import crawls, frontier, watching
+from crawling.crawler import watching
 from crawling.crawler.articles import Taken, take_article
+from crawling.crawler.faults import faults_as_problems
+from crawling.crawler.walk import Walk
 from crawling.fetching import hosts
-from crawling.fetching.reader import Fetched, Reader
+from crawling.fetching.reader import Reader
 from crawling.fetching.visitor import Visitor
-from crawling.models import Crawl, Link, Source, Watch
-from crawling.pages.links import links_within
+from crawling.models import Source, Watch
 from crawling.platforms.registry import platform_for
-from crawling.problems import Cause, Problem, Wait
-
-logger = logging.getLogger(__name__)
+from crawling.problems import Problem
 
 PAGE_READ_EVERY = timedelta(minutes=30)
 ASK_FOR_THREADS_EVERY = timedelta(seconds=0.4)
@@ -27,9 +23,10 @@ IDLE = timedelta(days=1)
 
 
 class Crawler:
-    def __init__(self, source: Source, visitor: Visitor) -> None:
+    def __init__(self, source: Source, visitor: Visitor, helpers: Executor | None = None) -> None:
         self.source = source
         self._reader = Reader(visitor, source.address, render=source.render)
+        self._walk = Walk(source, self._reader, helpers)
         self._threads_first = True
         self._threads_due_at = self._threads_asked_at = timezone.now()
 
@@ -37,10 +34,8 @@ class Crawler:
         """Returns when there is more to do."""
         self._threads_first = not self._threads_first
         # In turns, or on one host the first would take every request that the delay allows.
-        steps = [self.crawl_step, self._thread_step_unless_idle][
-            :: -1 if self._threads_first else 1
-        ]
-        return min(step() for step in steps)
+        steps = [self._walk.step, self._thread_step_unless_idle]
+        return min(step() for step in (reversed(steps) if self._threads_first else steps))
 
     def _thread_step_unless_idle(self) -> datetime:
         """A page that is read meanwhile may bring a thread that is due, so it asks again soon."""
@@ -49,38 +44,6 @@ class Crawler:
             return ask_again_at
         self._threads_due_at, self._threads_asked_at = self.thread_step(), timezone.now()
         return self._threads_due_at
-
-    def crawl_step(self) -> datetime:
-        crawl = crawls.current(self.source)
-        if crawl is None:
-            return self.source.next_crawl_at or timezone.now()
-        link = frontier.next_link(crawl)
-        is_down = hosts.keeps_failing(self.source.address)
-        if link is None or crawl.pages >= self.source.page_budget or is_down:
-            crawls.finish(crawl, link)
-            return timezone.now()
-        # A feed or sitemap on another host is not worth holding the whole site up for.
-        if site_of(link.url) != self._reader.site and (pause := hosts.pause_of(link.url)):
-            crawls.record_failure(crawl, link, pause)
-            return timezone.now()
-        if (ready_at := hosts.ready_at(link.url)) > timezone.now():
-            return ready_at
-        frontier.count_attempt(link)
-        try:
-            with _faults_as_problems(self.source, link.url):
-                if link.attempts > frontier.MOST_ATTEMPTS:
-                    raise Problem(Cause.FAULT, "Reading it stopped the worker each time.")
-                self._visit(crawl, link)
-        except Wait as wait:
-            link.attempts -= wait.cause != Cause.ROBOTS
-            link.save(update_fields=["attempts"])
-            return wait.until
-        except Problem as problem:
-            if not problem.may_pass or link.attempts >= frontier.MOST_ATTEMPTS:
-                crawls.record_failure(crawl, link, problem)
-            elif hosts.keeps_failing(link.url):
-                crawls.note(crawl, link.url, problem)
-        return timezone.now()
 
     def thread_step(self) -> datetime:
         now = timezone.now()
@@ -101,7 +64,7 @@ class Crawler:
         # Put off beforehand, in case this thread kills the worker.
         Watch.objects.filter(pk=watch.pk).update(due_at=now + watching.SOONEST)
         try:
-            with _faults_as_problems(self.source, watch.url):
+            with faults_as_problems(self.source, watch.url):
                 taken = None
                 if is_stale and reads_the_page:
                     taken = self._read_again(watch, conditional=False)
@@ -123,53 +86,3 @@ class Crawler:
         fetched = self._reader.read(watch.url, watch.validators if conditional else None)
         Watch.objects.filter(pk=watch.pk).update(page_read_at=timezone.now())
         return take_article(fetched, self.source, self._reader)
-
-    def _visit(self, crawl: Crawl, link: Link) -> None:
-        if link.kind == Link.Kind.LIST:
-            entries, validators = self._reader.read_list(link.url, link.validators)
-            frontier.add_entries(link, entries)
-            crawls.record_success(crawl, link, validators)
-            return
-        fetched = self._reader.read(link.url, link.validators)
-        taken = take_article(fetched, self.source, self._reader)
-        if not fetched.is_unchanged:
-            link.kind = _kind_of(fetched, taken)
-        with transaction.atomic():
-            if fetched.page:
-                # Also those beyond this crawl's depth, which a deeper one would not otherwise see.
-                urls = links_within(fetched.page, self._reader.site)
-                urls = [url for url in urls if not (taken and _continues(url, taken.page.url))]
-                frontier.add_links(self.source, urls, link.depth + 1)
-            if taken:
-                frontier.mark_read(self.source, taken.addresses, link.depth, timezone.now())
-                crawl.new_articles += taken.is_new
-            elif fetched.page:
-                crawls.check_layout(crawl, link, bool(urls))
-            crawls.record_success(crawl, link, fetched.validators)
-        platform = platform_for(self.source, self._reader)
-        if taken and (platform is None or platform.reads_the_page):
-            watching.refresh(taken.watch, platform, taken.page)
-
-
-def _continues(url: str, article_url: str) -> bool:
-    """True of an article's further pages of comments, its print view and the like."""
-    return url.startswith(tuple(article_url.rstrip("/") + mark for mark in "/?&"))
-
-
-def _kind_of(fetched: Fetched, taken: Taken | None) -> Link.Kind:
-    if taken:
-        return Link.Kind.ARTICLE
-    return Link.Kind.LISTING if fetched.page else Link.Kind.OTHER
-
-
-@contextmanager
-def _faults_as_problems(source: Source, url: str) -> Iterator[None]:
-    """One page that trips a parser must not stop the rest of its site."""
-    try:
-        yield
-    except (Problem, DatabaseError):
-        raise
-    except Exception as error:
-        logger.exception("%s: %s could not be read.", source, url)
-        message = f"IICON failed on it ({type(error).__name__}). The server’s log has the details."
-        raise Problem(Cause.FAULT, message) from error

@@ -1,6 +1,7 @@
 """Runs a source's crawl in this process, in place of the workers."""
 
 import time
+from concurrent.futures import Executor
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -22,7 +23,7 @@ DRAW_EVERY_SECONDS = 0.5
 LOG_EVERY_SECONDS = 10
 
 
-def crawl_to_the_end(source: Source) -> bool:
+def crawl_to_the_end(source: Source, helpers: Executor | None = None) -> bool:
     """False if it had to stop early. It ends once every thread that was due has been read."""
     if source.crawls.filter(finished_at=None).exists():
         source.next_crawl_at = None
@@ -30,7 +31,7 @@ def crawl_to_the_end(source: Source) -> bool:
         crawl_now(source)
     try:
         with leases.kept(_job_of(source)), Visitor(source.delay_seconds) as visitor:
-            return _run(source, Crawler(source, visitor))
+            return _run(source, Crawler(source, visitor, helpers))
     finally:
         tend_source.mark_due([source.pk])
 

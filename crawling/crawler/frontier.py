@@ -40,11 +40,10 @@ def open_for(crawl: Crawl) -> None:
     source.links.filter(may_have_changed).update(pending=True, attempts=0)
 
 
-def next_link(crawl: Crawl) -> Link | None:
-    lanes = [_lane(crawl, listed=False), _lane(crawl, listed=True)]
-    return next(
-        filter(None, (lane.first() for lane in lanes[:: -1 if crawl.pages % 2 else 1])), None
-    )
+def next_link(crawl: Crawl, besides: Sequence[int]) -> Link | None:
+    lanes = (True, False) if crawl.pages % 2 else (False, True)
+    firsts = (_lane(crawl, listed=listed).exclude(pk__in=besides).first() for listed in lanes)
+    return next(filter(None, firsts), None)
 
 
 def size(crawl: Crawl) -> int:

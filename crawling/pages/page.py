@@ -20,6 +20,10 @@ class Page:
         encodings = ["utf-8", *filter(None, [content_type.get_content_charset()])]
         self.html = UnicodeDammit(body, user_encodings=encodings, is_html=True).unicode_markup or ""
 
+    def __getstate__(self) -> dict[str, object]:
+        """A parsed tree cannot be sent to another process."""
+        return {"url": self.url, "headers": self.headers, "html": self.html}
+
     @cached_property
     def tree(self) -> HtmlElement:
         # Imported late, since it is slow to load and most processes never parse a page.

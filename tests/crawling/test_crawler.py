@@ -1,6 +1,8 @@
 import gzip
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import timedelta
 from itertools import count, pairwise
 
@@ -9,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from core.models import Job
-from crawling.crawler import crawler as crawler_module
+from crawling.crawler import articles
 from crawling.models import Article, Crawl, Link, Watch
 from crawling.sources.health import State, health_of
 from tests.support.needs import program
@@ -42,7 +44,7 @@ def sitemap(site, *paths, kind="url", lastmod=""):
     return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
 
 
-def test_it_finds_articles_through_links_feeds_and_gzipped_sitemap_indexes(site, new_site):
+def test_it_finds_articles_through_links_feeds_and_gzipped_sitemap_indexes(site, new_site, helpers):
     other = new_site()
     site.publish("linked", "fed", "mapped")
     site["/"] = listing(
@@ -54,7 +56,7 @@ def test_it_finds_articles_through_links_feeds_and_gzipped_sitemap_indexes(site,
     )
     site["/index.xml"] = sitemap(site, "/part.xml.gz", kind="sitemap")
     site["/part.xml.gz"] = gzip.compress(sitemap(site, story_path("mapped")).encode())
-    assert crawl(source_for(site, lists=f"{site.url}/feed\n{site.url}/index.xml"))
+    assert crawl(source_for(site, lists=f"{site.url}/feed\n{site.url}/index.xml"), helpers)
 
     assert titles() == ["fed", "linked", "mapped"]
     assert Article.objects.get(title__endswith="fed").text == "\n\n".join(story_text("fed"))
@@ -63,26 +65,26 @@ def test_it_finds_articles_through_links_feeds_and_gzipped_sitemap_indexes(site,
     assert all(asked.headers["User-Agent"].startswith("IICON/") for asked in site.log)
 
 
-def test_the_first_crawl_goes_deep_and_later_ones_do_not(site):
+def test_the_first_crawl_goes_deep_and_later_ones_do_not(site, helpers):
     site["/"] = listing("/page/1")
     for n in range(1, 6):
         site[f"/page/{n}"] = listing(f"/page/{n + 1}", story_path(f"p{n}"))
         site[story_path(f"p{n}")] = story(f"p{n}")
     source = source_for(site, first_depth=4, later_depth=2)
-    crawl(source)
+    crawl(source, helpers)
     assert titles() == ["p1", "p2", "p3"]
     site.log.clear()
-    crawl(source)
+    crawl(source, helpers)
     assert [asked.path for asked in site.log if "/page" in asked.path] == ["/page/1"]
 
 
-def test_an_endless_calendar_stops_at_the_budget_and_does_not_crowd_out_the_sitemap(site):
+def test_an_endless_calendar_stops_at_the_budget_and_does_not_crowd_out_the_sitemap(site, helpers):
     site.publish("a", "b", "c")
     site["/"] = listing("/calendar/1")
     site["/calendar/*"] = lambda asked: listing(*(f"{asked.path}{n}" for n in range(5)))
     site["/sitemap.xml"] = sitemap(site, *map(story_path, "abc"))
     source = source_for(site, page_budget=12, lists=f"{site.url}/sitemap.xml")
-    assert crawl(source)
+    assert crawl(source, helpers)
     assert (titles(), len(site.log)) == (["a", "b", "c"], 12 + 1)
     assert "budget of 12 pages" in health_of(source).findings[0].message
 
@@ -132,11 +134,11 @@ def test_a_failing_robots_txt_allows_nothing(site):
     assert "HTTP 503" in health_of(source).cause
 
 
-def test_it_backs_off_and_tries_again(site):
+def test_it_backs_off_and_tries_again(site, helpers):
     path, requests = site.publish("a"), count()
     answers = [Answer("", 503, {"Retry-After": "1"}), Answer("", 500)]
     site[path] = lambda _: answers[n] if (n := next(requests)) < 2 else story("a")
-    crawl(source_for(site))
+    crawl(source_for(site), helpers)
     first, second, _ = site.asked_for(path)
     assert (titles(), second.at - first.at >= 1) == (["a"], True)
 
@@ -225,15 +227,19 @@ def test_it_says_when_no_worker_is_running(site):
     assert "No worker is running" in health_of(source).cause
 
 
-def test_one_page_that_breaks_the_parser_does_not_stop_the_rest(site, monkeypatch):
+@pytest.fixture(params=[nullcontext, ThreadPoolExecutor], ids=["alone", "with helpers"])
+def helpers(request):
+    with request.param() as pool:
+        yield pool
+
+
+def test_one_page_that_breaks_the_parser_does_not_stop_the_rest(site, monkeypatch, helpers):
     site.publish("bad", "good")
-    take = crawler_module.take_article
+    read = articles.read_article
     monkeypatch.setattr(
-        crawler_module,
-        "take_article",
-        lambda f, *rest: 1 / 0 if "bad" in f.page.url else take(f, *rest),
+        articles, "read_article", lambda p, *rest: 1 / 0 if "bad" in p.url else read(p, *rest)
     )
-    crawl(source_for(site))
+    crawl(source_for(site), helpers)
     assert (titles(), Crawl.objects.get().problems["fault"]["count"]) == (["good"], 1)
     assert not Link.objects.filter(pending=True).exists()
 

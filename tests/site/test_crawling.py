@@ -4,6 +4,7 @@ import json
 import subprocess
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import log_in
@@ -80,18 +81,26 @@ def test_crawl_names_the_cause_when_there_is_no_site(iicon):
     assert iicon.count("crawling_source") == 0
 
 
-def test_a_killed_crawl_goes_on_where_it_stopped(iicon, site):
+@pytest.mark.parametrize(
+    ("delay", "requests"),
+    [(0.01, [1, 1, 1, 1, 2, 1]), (0, [1, 2, 2, 2, 2, 1])],
+    ids=["alone", "with helpers"],
+)
+def test_a_killed_crawl_goes_on_where_it_stopped(iicon, site, delay, requests):
     site.publish(*"abcdef")
     stuck = threading.Event()
-    site[story_path("d")] = lambda _: stuck.wait() and story("d")
-    with subprocess.Popen(iicon.command("crawl", site.url, "--delay", 0), env=iicon.env) as first:
-        wait_until(lambda: site.asked_for(story_path("d")))
+    site[story_path("e")] = lambda _: stuck.wait() and story("e")
+    command = iicon.command("crawl", site.url, "--delay", delay)
+    with subprocess.Popen(command, env=iicon.env, stdout=subprocess.PIPE) as first:
+        wait_until(lambda: site.asked_for(story_path("e")))
         first.kill()
+        # The pipe closes only when the helpers have ended too.
+        first.communicate(timeout=30)
     stuck.set()
     iicon.expire_leases()
     [totals] = iicon.records("crawl", site.url)
-    assert (totals["articles"], totals["new_articles"], iicon.count("crawling_crawl")) == (6, 3, 1)
-    assert [len(site.asked_for(story_path(name))) for name in "abcdef"] == [1, 1, 1, 2, 1, 1]
+    assert (totals["articles"], iicon.count("crawling_crawl")) == (6, 1)
+    assert [len(site.asked_for(story_path(name))) for name in "abcdef"] == requests
 
 
 def test_a_stalled_site_does_not_hold_up_another(iicon, new_site):

@@ -155,9 +155,9 @@ def source_for(site, **fields):
     return source
 
 
-def crawl(source):
+def crawl(source, helpers=None):
     source.refresh_from_db()
-    finished = crawl_to_the_end(source)
+    finished = crawl_to_the_end(source, helpers)
     source.refresh_from_db()
     return finished
 

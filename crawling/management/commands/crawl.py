@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from core.errors import UserError
 from core.output import add_format_argument, print_totals, tell
 from crawling.addresses import site_of
 from crawling.crawler.foreground import crawl_to_the_end
+from crawling.crawler.helpers import helper_processes
 from crawling.crawler.survey import survey
 from crawling.importing import source_of_site
 from crawling.languages import add_language_argument
@@ -69,7 +71,9 @@ class Command(DatabaseCommand):
         save_source(source)
 
         before = health_of(source)
-        finished = crawl_to_the_end(source)
+        # With a delay, there is time enough to extract one page before the next.
+        with nullcontext() if source.delay_seconds else helper_processes() as helpers:
+            finished = crawl_to_the_end(source, helpers)
         source.refresh_from_db()
         health = health_of(source)
         crawl = health.running or health.last_crawl
