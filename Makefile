@@ -24,8 +24,8 @@ demo: .venv/installed
 	@$(BIN)/iicon demo --port $(PORT)
 
 test: .venv/installed-all
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
-	TEST_ON_POSTGRESQL=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	TEST_ON_POSTGRESQL=1 $(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-all
 	$(BIN)/ruff check .

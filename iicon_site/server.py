@@ -15,8 +15,8 @@ from iicon_site.supervisor import GRACE_SECONDS, supervise
 from ranking.rankers.registry import ranker_named
 
 WEB_THREADS = 8
-# A second crawler keeps the other sources going while one site stalls.
-WORKERS = {"crawling": 2}
+# One scorer encodes while the other stores, and one crawler goes on while the other's site stalls.
+WORKERS = {"scoring": 2, "crawling": 2}
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:

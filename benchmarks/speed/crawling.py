@@ -33,7 +33,8 @@ def against_the_peer(bench: Bench) -> None:
         found = json.loads(ours[0].output)["articles"], len(output.read_text().splitlines())
         report(
             f"`crawl`, {size} articles",
-            f"{own:.1f} s against {peer:.1f} s: {peer / own:.2f}x (found {found})",
+            f"{own:.1f} s against {peer:.1f} s: {peer / own:.2f}x "
+            f"(articles found: {found[0]} and {found[1]})",
         )
 
 

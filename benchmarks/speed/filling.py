@@ -28,7 +28,6 @@ LONG_FROM = 2_000
 
 
 def fill() -> None:
-
     model, editor = live_model_name(live_toolkit()), User.objects.get()
     ordinary = Article.objects.filter(visible_comments__lt=LONG_FROM).defer("text")
     for articles in in_batches(list(ordinary), 500):

@@ -22,7 +22,6 @@ def time_look_ups(articles: int) -> None:
 
 
 def _fill(articles: int, random: np.random.Generator) -> None:
-
     def sparse(size: int) -> np.ndarray:
         vector = np.empty(size, SPARSE)
         # Low ids are common, as a few words are.

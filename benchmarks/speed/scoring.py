@@ -1,6 +1,7 @@
 """Scoring against sentence-transformers, and what the faster encoder costs in quality."""
 
 import json
+import time
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -20,6 +21,8 @@ from ranking.evaluation.truth import Truth
 from ranking.rankers import blend
 from ranking.reading import read_together
 from ranking.toolkit import Toolkit
+from tests.support.installation import Installation
+from tests.support.servers import wait_until
 
 CACHE = Path(platformdirs.user_cache_dir("iicon"))
 INPUTS = {"14 real threads": ("globe", "nyt-2015", "yahoo"), "680 short threads": ("nyt-2014",)}
@@ -39,6 +42,11 @@ def against_the_peer(bench: Bench) -> None:
             f"`rank`, {len(texts):,} comments in {name}",
             f"{len(texts) / ours.seconds:.0f} a second against {len(texts) / encoding:.0f}: "
             f"{encoding / ours.seconds:.2f}x ({whole / ours.seconds:.2f}x with the peer's start)",
+        )
+        served = _by_the_workers(bench.installation(f"scoring-{sets[0]}"), file)
+        report(
+            "The same, from `import` until `serve` has scored them",
+            f"{len(texts) / served:.0f} a second: {encoding / served:.2f}x",
         )
 
 
@@ -60,6 +68,18 @@ def trained_clm(bench: Bench) -> None:
     trained = len(texts) / seconds_for(lambda: towers.comment.encode(texts))
     base = len(texts) / seconds_for(lambda: base_encoder(CACHE).encode(texts))
     report("A trained CLM's encoder", f"{trained:.0f} a second against the base's {base:.0f}")
+
+
+def _by_the_workers(iicon: Installation, file: Path) -> float:
+    iicon.start()
+    try:
+        iicon.wait_for_jobs()
+        start = time.perf_counter()
+        articles = iicon.records("import", file)[0]["articles"]
+        wait_until(lambda: iicon.count("ranking_scoring") == articles)
+        return time.perf_counter() - start
+    finally:
+        iicon.stop()
 
 
 def _by_the_peer(bench: Bench, texts: list[str]) -> tuple[float, float, np.ndarray]:

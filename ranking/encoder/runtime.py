@@ -15,6 +15,7 @@ MAX_TOKENS = 256
 # More characters than MAX_TOKENS can hold, so a huge text is not tokenised only to be cut.
 MAX_CHARACTERS = 8_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+THREADS = ThreadPoolExecutor(CORES, "encoder")
 
 
 class Encoder(Protocol):
@@ -52,8 +53,7 @@ class OnnxTransformer:
         One text a call and a thread a core: int8 scales its activations over the whole
         batch, so in a batch a vector would depend on its neighbours.
         """
-        with ThreadPoolExecutor(CORES) as pool:
-            return np.array(list(pool.map(self._mean_states, texts)))
+        return np.array(list(THREADS.map(self._mean_states, texts)))
 
     def token_id(self, word: str) -> int | None:
         return self._tokenizer.token_to_id(word)

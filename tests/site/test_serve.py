@@ -37,14 +37,15 @@ def test_it_tells_how_to_make_the_admin_replaces_a_killed_worker_and_stops_every
         assert stat.S_IMODE((iicon.home / private).stat().st_mode) == 0o600
 
     iicon.wait_for_jobs()
-    [worker] = (pid for pid, command in iicon.children().items() if command.endswith("scoring"))
-    os.kill(worker, signal.SIGKILL)
+    one, other = (pid for pid, command in iicon.children().items() if command.endswith("scoring"))
+    for worker in (one, other):
+        os.kill(worker, signal.SIGKILL)
     iicon.run("import", thread_file(sample[0]))
     wait_until(lambda: iicon.count(UP_TO_DATE))
 
     children = iicon.children()
     iicon.stop()
-    assert (iicon.server.returncode, len(children)) == (0, 7)
+    assert (iicon.server.returncode, len(children)) == (0, 8)
     assert not is_listening(int(site.rpartition(":")[2]))
     for pid in children:
         with pytest.raises(ProcessLookupError):
