@@ -23,6 +23,7 @@ install: .venv/installed
 demo: .venv/installed
 	@$(BIN)/iicon demo --port $(PORT)
 
+# One more process than a small machine has cores, as many tests wait for servers.
 test: .venv/installed-all
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
 	TEST_ON_POSTGRESQL=1 $(BIN)/pytest --numprocesses 3 --dist worksteal

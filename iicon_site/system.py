@@ -38,7 +38,7 @@ class Queue:
 @require_safe
 @for_admins
 def system(request: HttpRequest) -> HttpResponse:
-    processes = list(presence.alive())
+    processes = sorted(presence.alive(), key=lambda process: process.roles)
     roles = [role for process in processes for role in process.roles]
     failing = Job.objects.filter(kind__in=KINDS).exclude(error="").order_by("-attempts", "-pk")
     context = {

@@ -120,6 +120,11 @@ def postgresql():
         yield server
 
 
+def pytest_sessionstart():
+    # Workers lower their own priority, and would otherwise starve behind the other tests.
+    os.nice(15)
+
+
 def pytest_runtest_setup():
     if os.environ.get("TEST_ON_POSTGRESQL") and not django_settings.DATABASE_URL:
         missing("PostgreSQL is not installed")

@@ -45,7 +45,7 @@ class SetForm(forms.ModelForm):  # type: ignore[type-arg]
         Source.objects.order_by("name"), label="From", required=False, empty_label="All sources"
     )
     least_comments = forms.IntegerField(
-        label="With at least this many comments", initial=10, min_value=1, max_value=10**6
+        label="Fewest comments", initial=10, min_value=1, max_value=10**6
     )
     ticked = forms.TypedMultipleChoiceField(
         label="The latest", coerce=int, required=False, widget=forms.CheckboxSelectMultiple

@@ -70,8 +70,8 @@ def _charts(
     }
     durations = DURATIONS.values()
     return [
-        _histogram("Comments an article", sizes, BY_MAGNITUDE, "3.1"),
-        _histogram("Comments an article, in twenties", sizes, BY_TWENTIES, "3.3"),
+        _histogram("Comments per article", sizes, BY_MAGNITUDE, "3.1"),
+        _histogram("Comments per article, in twenties", sizes, BY_TWENTIES, "3.3"),
         _histogram("Comments after the last pick", after, BY_MAGNITUDE, "3.4"),
         _chart("Comments and replies around the last pick", "Kind", "Number", kinds.items(), "3.5"),
         _chart(

@@ -42,8 +42,6 @@ def test_default_ranking_needs_no_torch(iicon, thread_file, sample):
 
 def test_rank_without_the_encoder_names_the_way_out(iicon, thread_file, sample):
     iicon.lose_the_encoder()
-    # The hub's client would go on trying for 23 seconds each time.
-    iicon.env["HF_HUB_OFFLINE"] = "1"
     path = thread_file(sample[0])
     assert "--ranker dlm" in iicon.run("rank", path, status=1).stderr
     assert len(iicon.records("rank", path, "--ranker", "dlm")) == len(sample[0].comments)

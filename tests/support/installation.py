@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 import psycopg
 import requests
 
-from tests.support.servers import free_port, wait_until
+from tests.support.servers import wait_until
 
 PASSWORD = "a long enough pass phrase"
 RECURRING = ("back_up", "keep_schedule", "mirror_threads", "recheck_picks", "tend_source")
@@ -65,11 +65,11 @@ class Installation:
         self.run("adduser", name, "--role", role, "--password-stdin", input=PASSWORD)
 
     def lose_the_encoder(self):
-        """Empty caches, and a model hub that refuses connections."""
+        """Empty caches and no model hub. Its client would retry a closed port for 23 seconds."""
         self.env |= {
             "IICON_CACHE": str(self.home / "cache"),
             "HF_HUB_CACHE": str(self.home / "hub"),
-            "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
+            "HF_HUB_OFFLINE": "1",
         }
 
     def start(self, command="serve"):

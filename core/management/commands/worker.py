@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.1
 PAUSE_AFTER_OUTAGE_SECONDS = 2
 # So that on a small machine the pages go first, and training last.
-NICENESS = {"training": 15}
+NICENESS = {"training": 10}
 USUAL_NICENESS = 5
 
 
