@@ -99,7 +99,12 @@ def _cross_validated(
             seed: {at: grade for at, grade in judgments[seed].items() if at not in tested}
             for seed in folds.keys() - tested
         }
-        model = fit_relatedness(pool, unseen, usable_seeds(unseen))
+        try:
+            model = fit_relatedness(pool, unseen, usable_seeds(unseen))
+        except UserError as error:
+            raise UserError(
+                f"{len(folds)} judged articles are too few to hold a fifth of them out. {error}"
+            ) from error
         scores |= {seed: model.scores(pool, seed) for seed in tested}
     return scores
 
