@@ -79,7 +79,9 @@ def waiting_on(article_id: int) -> Waiting:
 def summarise(article_id: int, *, is_news: bool = False) -> None:
     """With `is_news`, suggestions that were not on the list count as new to every editor."""
     article = Article.objects.values("source_id", "dated", "visible_comments").get(pk=article_id)
-    story = Story.objects.filter(pk=article_id).first() or Story(article_id=article_id)
+    if not (story := Story.objects.filter(pk=article_id).first()):
+        _list_changed_threads([article_id])
+        story = Story.objects.get(pk=article_id)
     scoring, waiting = Scoring.objects.filter(pk=article_id).first(), waiting_on(article_id)
     now = timezone.now()
     if is_news and not set(map(str, waiting.ids)) <= story.suggested.keys():

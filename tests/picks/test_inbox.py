@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from crawling.models import Article, Source
 from crawling.store import store_thread
-from picks.models import Decision
+from picks.models import Decision, Story
+from picks.stories import summarise
 from tests.support.threads import plus, run_due_jobs, thread
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -105,6 +106,14 @@ def test_search_finds_articles_and_visible_comments_as_they_now_stand(
         [row for row, _ in context[kind]["rows"]] for kind in ("articles", "comments")
     )
     assert [a.title for a in articles] + [c.text for c in comments] == found
+
+
+def test_a_thread_stored_before_there_was_an_inbox_can_be_searched(client, log_in, source):
+    log_in("editor")
+    article = store_thread(thread("The ferry was late."), source).article
+    Story.objects.all().delete()
+    summarise(article.pk)
+    assert "was late" in client.get("/desk/search/?q=ferry").text
 
 
 def test_the_report_counts_standing_decisions_by_rank_and_model(desk, client):
