@@ -15,6 +15,10 @@ from iicon_site.supervisor import GRACE_SECONDS, supervise
 from ranking.rankers.registry import ranker_named
 
 WEB_THREADS = 8
+# Longer than proxies keep an idle connection. A request sent just as the server closes one is lost.
+KEEP_ALIVE_SECONDS = 130
+# Well within the 1,024 open files that a process is usually allowed.
+MOST_CONNECTIONS = 500
 # One scorer encodes while the other stores, and one crawler goes on while the other's site stalls.
 WORKERS = {"scoring": 2, "crawling": 2}
 
@@ -61,6 +65,8 @@ def run(listener: socket.socket) -> None:
         "iicon_site.wsgi",
         f"--bind=fd://{listener.fileno()}",
         f"--threads={WEB_THREADS}",
+        f"--keep-alive={KEEP_ALIVE_SECONDS}",
+        f"--worker-connections={MOST_CONNECTIONS}",
         f"--graceful-timeout={GRACE_SECONDS - 2}",
         f"--chdir={settings.IICON_HOME}",
         "--no-control-socket",

@@ -2,6 +2,9 @@ import os
 import signal
 import socket
 import stat
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 import redis
@@ -54,6 +57,16 @@ def test_it_tells_how_to_make_the_admin_replaces_a_killed_worker_and_stops_every
     assert "Password: " in iicon.run("adduser", "ada", "--role", "admin").stdout
     iicon.start()
     assert "adduser" not in iicon.log
+
+
+def test_a_connection_left_idle_is_still_answered(iicon):
+    address = iicon.start().removeprefix("http://")
+    with closing(HTTPConnection(address)) as connection:
+        # Past the two seconds after which gunicorn would close it by default.
+        for pause in (0, 3.5):
+            time.sleep(pause)
+            connection.request("GET", "/login/")
+            assert b"Password" in connection.getresponse().read()
 
 
 def test_a_model_trained_on_one_machine_is_used_by_a_worker_on_another(
