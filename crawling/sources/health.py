@@ -84,8 +84,8 @@ def health_of(source: Source) -> Health:
     is_stopped = not source.paused and _stoppage(source)
     health.findings = [
         *([is_stopped] if is_stopped else []),
-        *_pauses(source),
         *(_crawl_findings(crawl, is_empty) if crawl else ()),
+        *_pauses(source),
         *_thread_findings(source),
     ]
     if threads["checked"] and source.platform != "none" and not threads["failed"]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from core.models import Job
 from crawling.crawler import articles
-from crawling.models import Article, Crawl, Link, Watch
+from crawling.models import Article, Crawl, Host, Link, Watch
 from crawling.sources.health import State, health_of
 from tests.support.needs import program
 from tests.support.platforms import Microdata, Post, source_on
@@ -131,7 +131,10 @@ def test_a_failing_robots_txt_allows_nothing(site):
     source = source_for(site)
     crawl(source)
     assert {asked.path for asked in site.log} == {"/robots.txt"}
-    assert "HTTP 503" in health_of(source).cause
+    Host.objects.update(resting_until=timezone.now() + timedelta(hours=1))
+    cause, consequence = health_of(source).findings
+    assert "HTTP 503" in cause.message
+    assert "leaves it alone until" in consequence.message
 
 
 def test_it_backs_off_and_tries_again(site, helpers):
