@@ -43,7 +43,7 @@ def numbers(client, chart):
 
 
 def test_the_charts_count_what_came_after_the_last_pick(client, article):
-    assert numbers(client, "comments-an-article") == {"1 to 9": 2}
+    assert numbers(client, "comments-per-article") == {"1 to 9": 2}
     assert numbers(client, "comments-after-the-last-pick") == {"1 to 9": 1}
     assert numbers(client, "comments-and-replies-around-the-last-pick") == {
         "Comments before": 2,
