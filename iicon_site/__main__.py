@@ -1,5 +1,6 @@
 """The `iicon` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -25,6 +26,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The default has the collector walk every loaded module again and again while they load.
     gc.set_threshold(50_000)
+    # It would also walk them all at exit, which is a tenth of a short command's time.
+    atexit.register(gc.freeze)
     if sys.argv[1:2] == ["demo"]:
         _keep_away_from_real_data()
     try:
