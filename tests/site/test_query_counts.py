@@ -39,7 +39,8 @@ QUERIES = {
 }
 
 
-@pytest.mark.django_db(transaction=True)
+# PostgreSQL is searched in widening spans of ids, so ids used up by other tests would add a query.
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_no_page_asks_more_of_the_database_as_it_grows(client, log_in, source, sample, encoder):
     admin = log_in("admin")
 
