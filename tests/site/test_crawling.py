@@ -82,11 +82,11 @@ def test_crawl_names_the_cause_when_there_is_no_site(iicon):
 
 
 @pytest.mark.parametrize(
-    ("delay", "requests"),
-    [(0.01, [1, 1, 1, 1, 2, 1]), (0, [1, 2, 2, 2, 2, 1])],
+    ("delay", "left", "requests"),
+    [(0.01, 2, [1, 1, 1, 1, 2, 1]), (0, 5, [1, 2, 2, 2, 2, 1])],
     ids=["alone", "with helpers"],
 )
-def test_a_killed_crawl_goes_on_where_it_stopped(iicon, site, delay, requests):
+def test_a_killed_crawl_goes_on_where_it_stopped(iicon, site, delay, left, requests):
     site.publish(*"abcdef")
     stuck = threading.Event()
     site[story_path("e")] = lambda _: stuck.wait() and story("e")
@@ -99,7 +99,8 @@ def test_a_killed_crawl_goes_on_where_it_stopped(iicon, site, delay, requests):
     stuck.set()
     iicon.expire_leases()
     [totals] = iicon.records("crawl", site.url)
-    assert (totals["articles"], iicon.count("crawling_crawl")) == (6, 1)
+    assert (totals["articles"], totals["new_articles"]) == (6, left)
+    assert iicon.count("crawling_crawl") == 1
     assert [len(site.asked_for(story_path(name))) for name in "abcdef"] == requests
 
 
